@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+from parlor.translations.catalogs import compile_if_stale
+
+
+class ParlorConfig(AppConfig):
+    name = "parlor"
+
+    def import_models(self) -> None:
+        # Not in ready(): loading another app's models may already translate, and Django reads a catalog once.
+        compile_if_stale()
+        super().import_models()

@@ -1,0 +1,36 @@
+"""The entry point of `manage.py` and of the installed `parlor` command."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.utils import translation
+
+from parlor.data_folder import demo_folder
+
+COMMANDS_WITHOUT_DATA = {"settle", "score", "replay", "messages", "test", "help", "--help", "-h", "--version"}
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command == "demo":
+        keep_demo_apart()
+    module = "parlor.base_settings" if command in COMMANDS_WITHOUT_DATA else "parlor.settings"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", module)
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    translation.activate(settings.COMMAND_LANGUAGE)
+    execute_from_command_line()
+
+
+def keep_demo_apart() -> None:
+    """Unless a data folder is named, the demo touches none of the real installation's stores."""
+    if not os.environ.get("PARLOR_DATA_DIR"):
+        os.environ["PARLOR_DATA_DIR"] = str(demo_folder())
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.pop("REDIS_URL", None)

@@ -1,0 +1,51 @@
+"""The settings of an installation: the base settings, plus its data folder, database and cache."""
+
+import os
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from parlor.base_settings import *  # noqa: F403
+from parlor.data_folder import data_folder, secret_key
+
+DATA_DIR = data_folder()
+try:
+    SECRET_KEY = secret_key(DATA_DIR)
+except OSError as error:
+    # Translations are not loaded yet.
+    raise ImproperlyConfigured(
+        f"データフォルダを使えません。PARLOR_DATA_DIR を確認してください。\n"
+        f"The data folder cannot be used. Check PARLOR_DATA_DIR.\n{error}"
+    ) from error
+
+if database_url := os.environ.get("DATABASE_URL"):
+    if not database_url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(
+            "DATABASE_URL は postgres:// で始めてください。未設定なら SQLite を使います。\n"
+            "DATABASE_URL must start with postgres://. Leave it unset to use SQLite."
+        )
+    _database = environ.Env.db_url_config(database_url)
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "parlor.sqlite3",
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
+            # A transaction that reads and then writes would otherwise fail at once instead of waiting.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }
+DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **_database}}
+
+if REDIS_URL := os.environ.get("REDIS_URL", ""):
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "KEY_PREFIX": "parlor",
+            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+        }
+    }
+else:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}

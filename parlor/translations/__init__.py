@@ -1,0 +1,1 @@
+"""Message catalogs: compiling them, and checking them against the source."""
