@@ -1,0 +1,20 @@
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from django.db import connection, transaction
+
+# Re-entrant, because an on_commit callback may write while the lock is still held.
+_sqlite_writer = threading.RLock()
+
+
+@contextmanager
+def write_transaction() -> Iterator[None]:
+    """A transaction that will write; a savepoint when nested.
+
+    SQLite's writers poll for its one lock and can starve, so this process's threads queue here first.
+    A transaction already under way holds SQLite's lock, and would deadlock if it joined the queue.
+    """
+    must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _sqlite_writer if must_queue else nullcontext(), transaction.atomic():
+        yield
