@@ -1,0 +1,1 @@
+"""A house's rules as pure functions on integers: no database, no clock."""

@@ -1,0 +1,85 @@
+"""What was noted about a finished game, at whatever depth."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from rules.errors import RuleError
+from rules.inputs import optional_integer, read_integer, read_integers, read_list, read_object
+
+MAX_YAKUMAN = 20
+
+
+@dataclass(frozen=True)
+class Yakuman:
+    winner: int
+    from_: int | None = None
+    liable: int | None = None
+
+    def to_json(self) -> dict[str, int]:
+        seats = {"winner": self.winner, "from": self.from_, "liable": self.liable}
+        return {key: seat for key, seat in seats.items() if seat is not None}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`scores`, `amounts`, `ranks` and `chips` are in seat order; `busted` and `yakitori` list seats."""
+
+    rate: str | None = None
+    scores: tuple[int, ...] | None = None
+    amounts: tuple[int, ...] | None = None
+    ranks: tuple[int, ...] | None = None
+    top: int | None = None
+    sticks: int = 0
+    chips: tuple[int, ...] | None = None
+    yakuman: tuple[Yakuman, ...] = ()
+    busted_by: int | None = None
+    busted: tuple[int, ...] = ()
+    yakitori: tuple[int, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        noted = {
+            field.name: list(value) if isinstance(value, tuple) else value
+            for field in fields(self)
+            if (value := getattr(self, field.name)) != field.default
+        }
+        if self.yakuman:
+            noted["yakuman"] = [yakuman.to_json() for yakuman in self.yakuman]
+        return noted
+
+
+OUTCOME_KEYS = tuple(field.name for field in fields(Outcome))
+
+
+def parse_outcome(mapping: object) -> Outcome:
+    """Check the shape of a result. Whether it is a possible one is for `settle` to say."""
+    entries = read_object(mapping, OUTCOME_KEYS)
+    if not isinstance(entries.get("rate", ""), str):
+        raise RuleError("text_expected", field="rate")
+
+    def integers(key: str) -> tuple[int, ...] | None:
+        return read_integers(entries[key], key) if key in entries else None
+
+    return Outcome(
+        rate=entries.get("rate"),
+        scores=integers("scores"),
+        amounts=integers("amounts"),
+        ranks=integers("ranks"),
+        top=optional_integer(entries, "top"),
+        sticks=optional_integer(entries, "sticks") or 0,
+        chips=integers("chips") or None,
+        yakuman=tuple(map(_parse_yakuman, read_list(entries.get("yakuman", ()), "yakuman", MAX_YAKUMAN))),
+        busted_by=optional_integer(entries, "busted_by"),
+        busted=integers("busted") or (),
+        yakitori=integers("yakitori") or (),
+    )
+
+
+def _parse_yakuman(value: object) -> Yakuman:
+    entries = read_object(value, ("winner", "from", "liable"), "yakuman")
+    if "winner" not in entries:
+        raise RuleError("winner_missing", field="yakuman")
+    return Yakuman(
+        winner=read_integer(entries["winner"], "yakuman"),
+        from_=optional_integer(entries, "from", "yakuman"),
+        liable=optional_integer(entries, "liable", "yakuman"),
+    )

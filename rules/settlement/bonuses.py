@@ -1,0 +1,84 @@
+"""Money between players besides the result: chips, yakuman, bust and yakitori."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.errors import RuleError
+from rules.outcome import Outcome, Yakuman
+from rules.profile import Profile, Rate, YakumanMoney
+from rules.settlement.lines import Explanation
+
+# Payer, payee, amount.
+Transfer = tuple[int, int, int]
+
+
+def count_chips(profile: Profile, rate: Rate, outcome: Outcome, why: Explanation) -> tuple[int, ...]:
+    counts = outcome.chips or (0,) * profile.players
+    for seat, count in enumerate(counts):
+        if count and rate.chip:
+            why.add(seat, "chips", count=count, chip=rate.chip, amount=count * rate.chip)
+    return tuple(count * rate.chip for count in counts)
+
+
+def other_bonuses(
+    profile: Profile, rate: Rate, outcome: Outcome, top: int, ranks: Sequence[int] | None, why: Explanation
+) -> list[int]:
+    seats = range(profile.players)
+    yakuman = [paid for won in outcome.yakuman for paid in _yakuman(rate.yakuman, won, profile.players)]
+    yakitori = [
+        (payer, payee, rate.yakitori)
+        for payer in outcome.yakitori
+        for payee in seats
+        if payee not in outcome.yakitori
+    ]
+    bust = _bust(profile, rate, outcome, top, ranks)
+    bonuses = [0] * profile.players
+    for kind, transfers in (("yakuman", yakuman), ("bust", bust), ("yakitori", yakitori)):
+        for payer, payee, amount in transfers:
+            if amount and payer != payee:
+                bonuses[payer] -= amount
+                bonuses[payee] += amount
+                why.add(payer, f"{kind}_paid", other=payee, amount=-amount)
+                why.add(payee, f"{kind}_received", other=payer, amount=amount)
+    return bonuses
+
+
+def _yakuman(money: YakumanMoney, won: Yakuman, players: int) -> Iterator[Transfer]:
+    if won.from_ is not None:
+        half = 0
+        if won.liable is not None and won.liable != won.from_:
+            half = money.ron // 2
+            yield won.liable, won.winner, half
+        yield won.from_, won.winner, money.ron - half
+    elif won.liable is not None:
+        yield (
+            won.liable,
+            won.winner,
+            money.ron if money.liable_tsumo == "ron" else money.tsumo_each * (players - 1),
+        )
+    else:
+        yield from ((seat, won.winner, money.tsumo_each) for seat in range(players))
+
+
+def _bust(
+    profile: Profile, rate: Rate, outcome: Outcome, top: int, ranks: Sequence[int] | None
+) -> list[Transfer]:
+    bonus = rate.bust_bonus
+    if bonus is None or not (amount := bonus.amount + bonus.chips * rate.chip):
+        return []
+    busted = _busted_seats(profile, outcome, ranks)
+    if bonus.to == "top" or outcome.busted_by is None:
+        return [(seat, top, amount) for seat in busted]
+    if busted == [outcome.busted_by]:
+        raise RuleError("busted_by_self", field="busted_by", seat=outcome.busted_by)
+    return [(seat, outcome.busted_by, amount) for seat in busted]
+
+
+def _busted_seats(profile: Profile, outcome: Outcome, ranks: Sequence[int] | None) -> list[int]:
+    if outcome.scores is not None:
+        return [seat for seat, score in enumerate(outcome.scores) if profile.is_bust(score)]
+    if outcome.busted or outcome.busted_by is None:
+        return list(outcome.busted)
+    # Someone went bust, so last place did.
+    if ranks is None:
+        raise RuleError("busted_missing", field="busted")
+    return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
