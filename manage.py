@@ -16,16 +16,23 @@ VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 # Written last, so that an install which stopped halfway is never taken for a finished one.
 INSTALLED = VENV / "installed-requirements.txt"
+PYTHON_LINE = b"# Python %d.%d\n" % sys.version_info[:2]
 LOCK = ROOT / ".venv.lock"
 
 
 def say(japanese: str, english: str) -> None:
     """The catalogs need packages that are not installed yet, so these few messages come in pairs."""
-    print(english if os.environ.get("PARLOR_LANGUAGE") == "en" else japanese + "\n" + english, file=sys.stderr)
+    print(
+        english if os.environ.get("PARLOR_LANGUAGE") == "en" else japanese + "\n" + english, file=sys.stderr
+    )
 
 
-def is_installed() -> bool:
-    return VENV_PYTHON.exists() and INSTALLED.exists() and INSTALLED.read_bytes() == REQUIREMENTS.read_bytes()
+def installed() -> bytes:
+    return INSTALLED.read_bytes() if VENV_PYTHON.exists() and INSTALLED.exists() else b""
+
+
+def wanted() -> bytes:
+    return PYTHON_LINE + REQUIREMENTS.read_bytes()
 
 
 def install_once() -> None:
@@ -34,7 +41,7 @@ def install_once() -> None:
     # SQLite's file lock is the same on every system, and dies with the process that holds it.
     with contextlib.closing(sqlite3.connect(LOCK, timeout=3600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        if not is_installed():
+        if installed() != wanted():
             install()
 
 
@@ -43,12 +50,15 @@ def install() -> None:
         "必要なパッケージを .venv にインストールしています。1分ほどかかります。",
         "Installing the required packages into .venv. This takes about a minute.",
     )
-    wanted = REQUIREMENTS.read_bytes()
+    record = wanted()
     pip = [str(VENV_PYTHON), "-m", "pip", "--disable-pip-version-check"]
-    for step in (
-        [sys.executable, "-m", "venv", "--clear", str(VENV)],
-        [*pip, "install", "--quiet", "--no-deps", "--requirement", str(REQUIREMENTS)],
-    ):
+    steps = [[*pip, "install", "--quiet", "--no-deps", "--requirement", str(REQUIREMENTS)]]
+    if installed().startswith(PYTHON_LINE):
+        # A finished environment is updated in place, and keeps any development tools in it.
+        INSTALLED.unlink()
+    else:
+        steps.insert(0, [sys.executable, "-m", "venv", "--clear", str(VENV)])
+    for step in steps:
         # Standard input and output belong to the command, which may be part of a pipe.
         if subprocess.call(step, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             say(
@@ -56,7 +66,7 @@ def install() -> None:
                 "The install failed. Check the message above and the internet connection, then run this again.",
             )
             sys.exit(1)
-    INSTALLED.write_bytes(wanted)
+    INSTALLED.write_bytes(record)
 
 
 def continue_in_venv() -> None:
@@ -78,7 +88,7 @@ def main() -> None:
         )
         sys.exit(1)
     if sys.prefix == sys.base_prefix:
-        if not is_installed():
+        if installed() != wanted():
             install_once()
         continue_in_venv()
 

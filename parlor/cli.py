@@ -1,5 +1,6 @@
 """The entry point of `manage.py` and of the installed `parlor` command."""
 
+import io
 import os
 import sys
 
@@ -15,6 +16,10 @@ COMMANDS_WITHOUT_DATA = {"settle", "score", "replay", "messages", "test", "help"
 
 
 def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows, a pipe or a log file would get a legacy code page that may lack Japanese.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "demo":
         keep_demo_apart()

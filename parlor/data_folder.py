@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -18,14 +19,21 @@ def demo_folder() -> Path:
     return user_data_path("parlor-demo", appauthor=False)
 
 
+@contextlib.contextmanager
+def startup_lock(folder: Path) -> Iterator[None]:
+    """Let one process at a time set the folder up."""
+    # SQLite's file lock is the same on every system, and dies with the process that holds it.
+    with contextlib.closing(sqlite3.connect(folder / "startup.lock", timeout=600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
 def secret_key(folder: Path) -> str:
     """The folder's key, made on first use. Processes that start together all get the same one."""
     path = folder / "secret-key"
     if not path.exists():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # SQLite's file lock is the same on every system, and dies with the process that holds it.
-        with contextlib.closing(sqlite3.connect(folder / "secret-key.lock", timeout=20)) as lock:
-            lock.execute("BEGIN EXCLUSIVE")
+        with startup_lock(folder):
             if not path.exists():
                 _write_privately(path, secrets.token_urlsafe(50))
     return path.read_text(encoding="ascii").strip()

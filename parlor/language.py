@@ -1,12 +1,10 @@
 """Chooses each request's language."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import translation
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from parlor.security import Handler
 
 
 def choose_language(get_response: Handler) -> Handler:

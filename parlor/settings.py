@@ -1,6 +1,7 @@
 """The settings of an installation: the base settings, plus its data folder, database and cache."""
 
 import os
+import sqlite3
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -11,7 +12,7 @@ from parlor.data_folder import data_folder, secret_key
 DATA_DIR = data_folder()
 try:
     SECRET_KEY = secret_key(DATA_DIR)
-except OSError as error:
+except (OSError, sqlite3.Error) as error:
     # Translations are not loaded yet.
     raise ImproperlyConfigured(
         f"データフォルダを使えません。PARLOR_DATA_DIR を確認してください。\n"

@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from parlor import serving
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then serve Parlor to this computer and the shop's network."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        serving.add_address_arguments(parser)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        serving.serve(host, port, self.stdout)

@@ -1,0 +1,145 @@
+"""Readies the database and runs the web server of a single shop."""
+
+import contextlib
+import errno
+import ipaddress
+import logging
+import signal
+import socket
+from argparse import ArgumentParser
+from typing import TextIO
+
+import ifaddr
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError, OutputWrapper
+from django.core.wsgi import get_wsgi_application
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+
+from ledger import triggers
+from parlor.data_folder import startup_lock
+from parlor.setup.link import setup_path
+
+EVERY_ADDRESS = "0.0.0.0"
+DEFAULT_PORT = 8000
+
+logger = logging.getLogger(__name__)
+
+
+def add_address_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default=EVERY_ADDRESS, help="address to listen on (default: all of IPv4)")
+    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
+
+
+def prepare_database() -> None:
+    """Migrate if needed, and make sure that the database guards the books."""
+    try:
+        with startup_lock(settings.DATA_DIR):
+            # Migrating lifts the triggers for a moment, so a database that is up to date is left alone.
+            if _needs_migrating():
+                call_command("migrate", interactive=False, verbosity=0)
+            absent = triggers.missing(connection)
+    except DatabaseError as error:
+        message = _("The database %(name)s cannot be used: %(cause)s")
+        raise CommandError(message % {"name": connection.settings_dict["NAME"], "cause": error}) from error
+    if absent:
+        message = _("The triggers that protect the books could not be installed: %(names)s")
+        raise CommandError(message % {"names": ", ".join(absent)})
+
+
+def _needs_migrating() -> bool:
+    executor = MigrationExecutor(connection)
+    known = executor.loader
+    if any(app in known.migrated_apps for app, _name in known.applied_migrations - known.graph.nodes.keys()):
+        raise CommandError(_("This data was saved by a newer version of Parlor. Update Parlor first."))
+    if executor.migration_plan(known.graph.leaf_nodes()):
+        return True
+    if absent := triggers.missing(connection):
+        logger.warning(
+            "Reinstalling missing triggers; run `verify` to check the books: %s", ", ".join(absent)
+        )
+        return True
+    return False
+
+
+def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
+    """Prepare the database, then serve until Ctrl-C or SIGTERM."""
+    # The port comes first: if Parlor is already running, its database must not be migrated under it.
+    with _listen(host, port) as listener:
+        prepare_database()
+        server = waitress.create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            ident="Parlor",
+            threads=8,
+            connection_limit=400,
+            # Above the application's own limit, whose refusal names the cause in the user's language.
+            max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
+        )
+        lines = greeting(*listener.getsockname()[:2], network_addresses(), setup_path())
+        connection.close()
+        # Waitress answers KeyboardInterrupt by letting running requests finish.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with contextlib.suppress(KeyboardInterrupt):
+            out.write("\n".join(lines) + "\n")
+            out.flush()
+            server.run()
+    out.write(_("Parlor has stopped.") + "\n")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError(_("The port must be a number up to 65535."))
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            message = _(
+                "Port %(port)d is in use. Parlor may be running already; if not, choose another --port."
+            )
+            raise CommandError(message % {"port": port}) from error
+        message = _("Cannot listen on %(host)s, port %(port)d: %(cause)s")
+        raise CommandError(message % {"host": host, "port": port, "cause": error.strerror}) from error
+
+
+def network_addresses() -> list[str]:
+    """This computer's IPv4 addresses, read from its adapters without sending anything."""
+    return [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+
+
+def greeting(host: str, port: int, own_addresses: list[str], setup: str | None) -> list[str]:
+    """What to tell the person who started a server that is bound to `host`."""
+    bound = ipaddress.ip_address(host)
+    if bound.is_unspecified:
+        here = _site("127.0.0.1" if bound.version == 4 else "::1", port)
+        candidates = own_addresses if bound.version == 4 else []
+    else:
+        here, candidates = _site(host, port), [host]
+    for_tablets = [_site(address, port) for address in candidates if _reaches_tablets(address)]
+
+    lines = [_("Parlor is running at %(url)s") % {"url": here + "/"}]
+    if for_tablets:
+        lines += [
+            _("On a tablet connected to the shop's network, open:"),
+            *(f"  {site}/" for site in for_tablets),
+        ]
+    elif bound.is_loopback:
+        lines.append(_("Only this computer can connect. To let tablets connect, start without --host."))
+    else:
+        lines.append(_("No address on the shop's network was found. Check this computer's connection."))
+    lines.append(_("Data folder: %(folder)s") % {"folder": settings.DATA_DIR})
+    if setup:
+        lines += ["", _("Open this link to set up your house. It works only once:"), f"  {here}{setup}", ""]
+    return [*lines, _("Press Ctrl-C to stop.")]
+
+
+def _reaches_tablets(address: str) -> bool:
+    parsed = ipaddress.ip_address(address)
+    return not (parsed.is_loopback or parsed.is_link_local)
+
+
+def _site(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
