@@ -62,8 +62,8 @@ def install() -> None:
         # Standard input and output belong to the command, which may be part of a pipe.
         if subprocess.call(step, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             say(
-                "インストールに失敗しました。上のメッセージとインターネット接続を確認して、もう一度実行してください。",
-                "The install failed. Check the message above and the internet connection, then run this again.",
+                "インストールに失敗しました。上の表示とネット接続を確認して、もう一度実行してください。",
+                "The install failed. Check the message above and the internet connection, then try again.",
             )
             sys.exit(1)
     INSTALLED.write_bytes(record)

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from django.db import connections
 
 HERE = Path(__file__).parent
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -70,6 +71,8 @@ def browser():
             chromium = playwright.chromium.launch(executable_path=chromium_path(), args=OFFLINE_FLAGS)
             yield chromium
             chromium.close()
+            # Under the loop Django opens connections of its own, which nothing could reach afterwards.
+            connections.close_all()
 
 
 @pytest.fixture
