@@ -8,7 +8,9 @@ from typing import Any
 
 from parlor.api.settings import REST_FRAMEWORK as REST_FRAMEWORK
 from parlor.api.settings import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
+from parlor.data_folder import data_folder
 
+DATA_DIR = data_folder()
 PACKAGE_DIR = Path(__file__).resolve().parent
 # The wheel carries the templates inside the package; a checkout has them beside it.
 TEMPLATE_DIR = PACKAGE_DIR / "templates"

@@ -10,7 +10,6 @@ from argparse import ArgumentParser
 from typing import TextIO
 
 import ifaddr
-import waitress
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, OutputWrapper
@@ -18,6 +17,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
+from waitress.server import create_server
 
 from ledger import triggers
 from parlor.data_folder import startup_lock
@@ -70,7 +70,7 @@ def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
     # The port comes first: if Parlor is already running, its database must not be migrated under it.
     with _listen(host, port) as listener:
         prepare_database()
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(),
             sockets=[listener],
             ident="Parlor",
@@ -79,7 +79,8 @@ def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
             # Above the application's own limit, whose refusal names the cause in the user's language.
             max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
         )
-        lines = greeting(*listener.getsockname()[:2], network_addresses(), setup_path())
+        address, bound_port = listener.getsockname()[:2]
+        lines = greeting(address, bound_port, network_addresses(), setup_path())
         connection.close()
         # Waitress answers KeyboardInterrupt by letting running requests finish.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

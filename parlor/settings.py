@@ -7,9 +7,9 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from parlor.base_settings import *  # noqa: F403
-from parlor.data_folder import data_folder, secret_key
+from parlor.base_settings import DATA_DIR
+from parlor.data_folder import secret_key
 
-DATA_DIR = data_folder()
 try:
     SECRET_KEY = secret_key(DATA_DIR)
 except (OSError, sqlite3.Error) as error:
