@@ -115,11 +115,9 @@ def _as_stored(facts: Mapping[str, Any]) -> Any:
 
 
 def _fact_as_text(value: object) -> str:
-    if isinstance(value, UUID):
-        return str(value)
-    if isinstance(value, date):
-        return value.isoformat()
-    _refuse_fact(value)
+    if not isinstance(value, UUID | date):
+        _refuse_fact(value)
+    return value.isoformat() if isinstance(value, date) else str(value)
 
 
 def _refuse_fact(value: object) -> NoReturn:

@@ -92,8 +92,8 @@ def _find_accounts(cursor: CursorWrapper, book_id: UUID, refs: Sequence[Ref]) ->
     kinds = {ref.kind.value for ref in refs}
     keys = {ref.key for ref in refs}
     cursor.execute(
-        'SELECT id, kind, "key", unit FROM ledger_account'
-        f' WHERE book_id = %s AND kind IN {_placeholders(len(kinds))} AND "key" IN {_placeholders(len(keys))}',
+        'SELECT id, kind, "key", unit FROM ledger_account WHERE book_id = %s'
+        f' AND kind IN {_placeholders(len(kinds))} AND "key" IN {_placeholders(len(keys))}',
         [book_id.hex, *kinds, *keys],
     )
     return {Ref(Kind(kind), key, unit): account_id for account_id, kind, key, unit in cursor.fetchall()}

@@ -80,8 +80,8 @@ _LEGS = "ledger_leg l LEFT JOIN ledger_account a ON a.id = l.account_id WHERE l.
 NEW_ENTRY: Refusals = {
     "entries are numbered without gaps": """NOT EXISTS (
         SELECT 1 FROM ledger_book WHERE id = NEW.book_id AND last_number = NEW.number - 1)""",
-    "the period is closed or in another book": """NOT EXISTS (
-        SELECT 1 FROM ledger_period WHERE id = NEW.period_id AND book_id = NEW.book_id AND state <> 'closed')""",
+    "the period is closed or in another book": """(SELECT book_id = NEW.book_id AND state <> 'closed'
+        FROM ledger_period WHERE id = NEW.period_id) IS NOT TRUE""",
     "a leg is in another book or period": f"""EXISTS (SELECT 1 FROM {_LEGS}
         AND (a.id IS NULL OR a.book_id <> NEW.book_id OR l.period_id <> NEW.period_id))""",
     "the entry does not balance": f"EXISTS (SELECT 1 FROM {_LEGS} GROUP BY a.unit HAVING SUM(l.amount) <> 0)",
@@ -96,8 +96,8 @@ NEW_ENTRY: Refusals = {
             END), 0)
         FROM {_LEGS})""",
     "only an earlier entry of the same book is reversed or amended": " OR ".join(
-        f"""(NEW.{link} IS NOT NULL AND NOT EXISTS (SELECT 1 FROM ledger_entry
-            WHERE id = NEW.{link} AND book_id = NEW.book_id AND number < NEW.number))"""
+        f"""(NEW.{link} IS NOT NULL AND (SELECT book_id = NEW.book_id AND number < NEW.number
+            FROM ledger_entry WHERE id = NEW.{link}) IS NOT TRUE)"""
         for link in ("reverses_id", "amends_id")
     ),
     "a reversal or an amendment needs a reason": """COALESCE(NEW.reverses_id, NEW.amends_id) IS NOT NULL

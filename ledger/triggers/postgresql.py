@@ -11,8 +11,9 @@ _PLANNER = "SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergej
 
 # A check is only sound if nobody else is writing to the book, whether or not the caller took its lock.
 _LOCK_BOOK = "PERFORM 1 FROM ledger_book WHERE id = NEW.book_id FOR NO KEY UPDATE;\n"
-_LOCK_BOOKS_OF_LEGS = """PERFORM 1 FROM ledger_book WHERE id IN (
-    SELECT book_id FROM ledger_period WHERE id IN (SELECT period_id FROM added)) FOR NO KEY UPDATE;\n"""
+_LOCK_BOOKS_OF_LEGS = """PERFORM 1 FROM ledger_book WHERE id = ANY (ARRAY(
+    SELECT book_id FROM ledger_period WHERE id = ANY (ARRAY(SELECT period_id FROM added))
+)) FOR NO KEY UPDATE;\n"""
 _LOCKED_ON_UPDATE = {"ledger_period", "ledger_tokenkind"}
 
 # PostgreSQL knows when an update comes from a trigger, which saves a query for each account moved.
@@ -77,7 +78,8 @@ def _definitions() -> Iterator[_Trigger]:
         yield _Trigger(table, "BEFORE DELETE", _body(conditions.NO_DELETE))
         yield _Trigger(table, "BEFORE TRUNCATE", _body(conditions.NO_DELETE), "FOR EACH STATEMENT")
     late_leg = {
-        conditions.LATE_LEG: "EXISTS (SELECT 1 FROM ledger_entry WHERE id IN (SELECT entry_id FROM added))"
+        conditions.LATE_LEG: """EXISTS (
+            SELECT 1 FROM ledger_entry WHERE id = ANY (ARRAY(SELECT entry_id FROM added)))"""
     }
     yield _Trigger(
         "ledger_leg",
