@@ -59,7 +59,7 @@ def _insert_legs(cursor: CursorWrapper, entry: Entry, lines: Sequence[Line]) -> 
 
 
 def _insert_entry(cursor: CursorWrapper, entry: Entry) -> None:
-    row = {
+    row: dict[str, _Value] = {
         "id": entry.id.hex,
         "book_id": entry.book_id.hex,
         "period_id": entry.period_id.hex,

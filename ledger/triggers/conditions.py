@@ -104,11 +104,11 @@ NEW_ENTRY: Refusals = {
         AND NOT EXISTS (SELECT 1 FROM ledger_note WHERE entry_id = NEW.id AND text <> '')""",
 }
 
-# "+ 0" keeps the planner on the entry's few legs, and off the index of the account's whole history.
+# "+ 0" keeps the planner on the entry's few legs, and off the index of every account's history.
 APPLY_ENTRY = """
-    UPDATE ledger_account
-        SET balance = balance + (SELECT SUM(amount) FROM ledger_leg
-            WHERE entry_id = NEW.id AND account_id + 0 = ledger_account.id)
-        WHERE id IN (SELECT account_id FROM ledger_leg WHERE entry_id = NEW.id);
+    UPDATE ledger_account SET balance = balance + moved.amount
+        FROM (SELECT account_id + 0 AS account, SUM(amount) AS amount
+            FROM ledger_leg WHERE entry_id = NEW.id GROUP BY 1) AS moved
+        WHERE id = moved.account;
     UPDATE ledger_book SET last_number = NEW.number, last_hash = NEW.hash WHERE id = NEW.book_id;
 """
