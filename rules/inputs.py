@@ -1,6 +1,7 @@
 """Reading JSON-shaped input, and the checks that results and hands share."""
 
 from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from rules.errors import RuleError, excerpt, nearest
@@ -34,6 +35,8 @@ def read_list(value: object, field: str, most: int) -> Sequence[Any]:
 def read_integer(value: object, field: str) -> int:
     if type(value) is int:
         return value
+    if not isinstance(value, str | float | Decimal):
+        raise RuleError("integer_expected", field=field)
     try:
         return parse_integer(str(value))
     except RuleError as error:

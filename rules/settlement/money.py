@@ -1,4 +1,4 @@
-"""From points to each seat's result. Money is counted in tenths until it is cut, so nothing is rounded twice."""
+"""From points to each result. Money is counted in tenths until it is cut, so that it is rounded once."""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,75 @@
+"""Where a game stands between two entries."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from rules.outcome import Outcome, Yakuman
+from rules.payments import Win, yakuman_counted
+from rules.profile import Profile
+
+Ending = Literal["bust", "cold", "last_hand", "dealer_stopped"]
+
+
+@dataclass(frozen=True)
+class GameState:
+    scores: tuple[int, ...]  # without the sticks on the table
+    deal: int = 0  # how often the deal has passed: 0 in East 1
+    honba: int = 0
+    sticks: int = 0
+    riichi: tuple[int, ...] = ()  # already declared in a hand that is still running
+    wins: tuple[Win, ...] = ()  # every win that was paid, in order; of several rons, the nearest first
+    ending: Ending | None = None
+    busted: tuple[int, ...] = ()
+    busted_by: int | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def dealer(self) -> int:
+        return self.deal % len(self.scores)
+
+    @property
+    def wind(self) -> str:
+        return "ESW"[self.deal // len(self.scores)]
+
+    @property
+    def hand_name(self) -> str:
+        """Such as "S3". Once the game is over, the hand that ended it."""
+        return f"{self.wind}{self.dealer + 1}"
+
+    @property
+    def winners(self) -> frozenset[int]:
+        """The seats that have won a hand."""
+        return frozenset(win.winner for win in self.wins)
+
+    def to_json(self) -> dict[str, Any]:
+        standing = {"scores": list(self.scores), "sticks": self.sticks, "over": self.over}
+        if self.over:
+            return standing | {
+                "ending": self.ending,
+                "busted": list(self.busted),
+                "busted_by": self.busted_by,
+            }
+        return standing | {"next": {"hand": self.hand_name, "honba": self.honba}}
+
+
+def start(profile: Profile) -> GameState:
+    return GameState(scores=(profile.start_score,) * profile.players)
+
+
+def final_outcome(profile: Profile, state: GameState, rate: str | None = None) -> Outcome:
+    """What `settle` needs, but for chips, which the course of a game does not count."""
+    return Outcome(
+        rate=rate,
+        scores=state.scores,
+        sticks=state.sticks,
+        yakuman=tuple(
+            Yakuman(win.winner, win.from_, win.liable)
+            for win in state.wins
+            for _ in range(yakuman_counted(profile.payments, win))
+        ),
+        busted_by=state.busted_by,
+        yakitori=tuple(seat for seat in range(profile.players) if seat not in state.winners),
+    )
