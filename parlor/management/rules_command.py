@@ -1,0 +1,83 @@
+"""What `settle`, `score` and `replay` share: a profile, no database, and a line out for each line in."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.core.management.base import BaseCommand, CommandError
+from django.utils.translation import gettext as _
+
+from parlor.wording import word_error
+from rules.errors import RuleError
+from rules.presets import preset_names, preset_text
+from rules.profile import MAX_BYTES, Profile, load_profile
+
+
+def read_profile_text(source: str) -> str:
+    """The text of a preset, or else of the file at this path."""
+    if source in preset_names():
+        return preset_text(source)
+    try:
+        with Path(source).open(encoding="utf-8") as file:
+            # One character over the limit is enough for the loader to refuse it.
+            return file.read(MAX_BYTES + 1)
+    except OSError:
+        raise RuleError("profile_unreadable", name=source, known=preset_names()) from None
+    except UnicodeDecodeError:
+        raise RuleError("profile_not_utf8", name=source) from None
+
+
+class RulesCommand(BaseCommand):
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("profile", help=_("a preset's name, or the path of a TOML file"))
+        parser.add_argument(
+            "--jsonl", action="store_true", help=_("answer each JSON line of standard input with one line")
+        )
+
+    def answer(self, profile: Profile, question: object) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def handle_arguments(self, profile: Profile, options: dict[str, Any]) -> None:
+        raise CommandError(_("Add --jsonl, and give one JSON object on each line of standard input."))
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            profile = load_profile(read_profile_text(options["profile"]))
+            if not options["jsonl"]:
+                self.handle_arguments(profile, options)
+                return
+        except RuleError as error:
+            raise CommandError(word_error(error)) from None
+        for line in _lines(sys.stdin.buffer):
+            self.stdout.write(self._reply(profile, line))
+            self.stdout.flush()
+
+    def _reply(self, profile: Profile, line: bytes) -> str:
+        try:
+            return json.dumps(self.answer(profile, _decode(line)))
+        except RuleError as error:
+            return json.dumps({"error": word_error(error), "code": error.code})
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes]:
+    """Each line, of which no more is kept than shows that it is too long."""
+    while line := stream.readline(MAX_BYTES + 1):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = stream.readline(MAX_BYTES)
+        yield line
+
+
+def _decode(line: bytes) -> object:
+    if len(line) > MAX_BYTES:
+        raise RuleError("line_too_long", kilobytes=MAX_BYTES // 1024)
+    try:
+        return json.loads(line, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError):
+        raise RuleError("not_json") from None

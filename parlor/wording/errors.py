@@ -1,0 +1,169 @@
+"""Refusals by the rules, as sentences."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from parlor.wording.figures import show_params
+from parlor.wording.keys import word_key
+from rules.errors import Problem, ProfileError, RuleError
+
+FIELDS = {
+    "rate": pgettext_lazy("input", "Rate"),
+    "scores": pgettext_lazy("input", "Scores"),
+    "amounts": pgettext_lazy("input", "Amounts"),
+    "ranks": pgettext_lazy("input", "Ranks"),
+    "top": pgettext_lazy("input", "Top"),
+    "sticks": pgettext_lazy("input", "Sticks"),
+    "chips": pgettext_lazy("input", "Chips"),
+    "yakuman": pgettext_lazy("input", "Yakuman"),
+    "busted_by": pgettext_lazy("input", "Busted by"),
+    "busted": pgettext_lazy("input", "Bust"),
+    "yakitori": pgettext_lazy("input", "Yakitori"),
+    "dealer": pgettext_lazy("input", "Dealer"),
+    "winner": pgettext_lazy("input", "Winner"),
+    "from": pgettext_lazy("input", "Discarder"),
+    "liable": pgettext_lazy("input", "Liable player"),
+    "han": pgettext_lazy("input", "Han"),
+    "fu": pgettext_lazy("input", "Fu"),
+    "honba": pgettext_lazy("input", "Honba"),
+    "hands": pgettext_lazy("input", "Hands"),
+    "type": pgettext_lazy("input", "How the hand ended"),
+    "wins": pgettext_lazy("input", "Wins"),
+    "riichi": pgettext_lazy("input", "Riichi"),
+    "tenpai": pgettext_lazy("input", "Ready players"),
+    "seats": pgettext_lazy("input", "Players with nagashi"),
+    "seat": pgettext_lazy("input", "Offender"),
+    "stop": pgettext_lazy("input", "Dealer's stop"),
+}
+
+# These could be about any input, so they are shown after its name.
+GENERAL = {
+    "required": pgettext_lazy("refusal", "This is required."),
+    "invalid": pgettext_lazy("refusal", "This value cannot be used."),
+    "number_missing": pgettext_lazy("refusal", "Enter a number."),
+    "not_a_number": pgettext_lazy("refusal", "“{text}” is not a number."),
+    "fraction": pgettext_lazy("refusal", "“{text}” is not a whole number."),
+    "number_too_long": pgettext_lazy("refusal", "“{text}” has too many digits."),
+    "integer_expected": pgettext_lazy("refusal", "This must be a whole number."),
+    "boolean_expected": pgettext_lazy("refusal", "This must be true or false."),
+    "text_expected": pgettext_lazy("refusal", "This must be text."),
+    "list_expected": pgettext_lazy("refusal", "This must be a list."),
+    "object_expected": pgettext_lazy("refusal", "This must be a set of keys and values."),
+    "slug_expected": pgettext_lazy("refusal", "Use up to 32 letters, digits, hyphens or underscores."),
+    "text_too_long": pgettext_lazy("refusal", "Use at most {most} characters."),
+    "too_few": pgettext_lazy("refusal", "Give at least {least}."),
+    "too_many": pgettext_lazy("refusal", "Give at most {most}."),
+    "too_small": pgettext_lazy("refusal", "This must be {least} or more."),
+    "too_large": pgettext_lazy("refusal", "This must be {most} or less."),
+    "out_of_range": pgettext_lazy("refusal", "This must be from {least} to {most}."),
+    "not_a_multiple": pgettext_lazy("refusal", "This must be a multiple of {step}."),
+    "unknown_key": pgettext_lazy("refusal", "There is no key “{key}”."),
+    "unknown_choice": pgettext_lazy("refusal", "Choose one of: {known}."),
+    "seat_count": pgettext_lazy("refusal", "Give one for each of the {players} players, not {given}."),
+    "no_such_seat": pgettext_lazy("refusal", "Seats are numbered from 0 to {last}."),
+    "seat_repeated": pgettext_lazy("refusal", "{seat} is listed twice."),
+    "winner_missing": pgettext_lazy("refusal", "Say who won."),
+    "not_for_this_hand": pgettext_lazy("refusal", "A hand of type “{type}” cannot have this."),
+    "contradiction": pgettext_lazy("refusal", "This does not agree with the rest of the result."),
+}
+
+SPECIFIC = {
+    # Profiles
+    "profile_invalid": _("The rules cannot be used as written."),
+    "profile_too_large": _("The file is over {kilobytes} KB, too large for a set of rules."),
+    "profile_too_complex": _(
+        "The file has nesting too deep, or a line or number too long, for a set of rules."
+    ),
+    "syntax": _("Line {line}, column {column} is not valid TOML, or repeats a key: {text}"),
+    "unknown_preset": _("There is no preset “{name}”. The presets are: {known}."),
+    "points_expected": _("Give points from {least} to {most}, with at most one decimal."),
+    "uma_shape": _("Give a list by place, or a table of such lists by the number of players afloat."),
+    "uma_rows": _("Give one row for each number of players afloat, from 0 to {players}."),
+    "uma_length": _("Give uma for {players} places, not {given}."),
+    "uma_total": _("Uma in money must add up to zero, but adds up to {off}."),
+    "rate_repeated": _("Two rates have the id “{rate}”."),
+    "bands_order": _("Each band must reach lower than the one before, and only the last may have no limit."),
+    "unknown_token": _("“{kind}” is not among the tokens."),
+    "under_start": _("This cannot be under the starting score of {start_score}."),
+    "not_under_start": _("This must be under the starting score of {start_score}."),
+    "not_over_start": _("This must be over the starting score of {start_score}."),
+    "not_shareable": _("Use a multiple of {step}, so that players can share it in hundreds."),
+    "table_order": _("The rows must start at 1 han and rise."),
+    "chombo_payment": _("Give “mangan”, or a sum in hundreds to pay to each."),
+    # Results
+    "unknown_rate": _("These rules have no rate “{rate}”. The rates are: {known}."),
+    "result_missing": _("Give the scores, the amounts, the ranks or the top."),
+    "scores_total": _("The scores are off by {off}: with the sticks they must add up to {expected}."),
+    "score_not_hundreds": _("Scores are in hundreds, but {seat} has {score}."),
+    "amounts_total": _("The amounts must add up to zero, but add up to {off}."),
+    "amounts_without_stakes": _(
+        "No money changes hands at this rate. Give the scores, the ranks or the top."
+    ),
+    "chips_total": _("The chips must add up to zero, but add up to {off}."),
+    "ranks_repeated": _("Use each rank from 1 to {players} once."),
+    "ranks_skip": _("Ranks start at 1 and skip only after a tie, as in 1, 2, 2, 4."),
+    "not_bust": _("{seat} is marked as bust, but the score says otherwise."),
+    "busted_missing": _("Say who went bust."),
+    "busted_by_self": _("{seat} went bust, so someone else must be the buster."),
+    "ron_from_self": _("{seat} cannot win on their own discard."),
+    "liable_to_self": _("{seat} cannot be liable for their own win."),
+    # Hands
+    "value_missing": _("Give the han, or a count of yakuman."),
+    "han_and_yakuman": _("Give either the han or a count of yakuman, not both."),
+    "fu_missing": _("Under 5 han, the fu are needed too."),
+    "fu_impossible": _("No hand has {fu} fu: they are 25, or tens from 20 to {most}."),
+    "ron_impossible": _("No ron is worth {han} han {fu} fu."),
+    "tsumo_impossible": _("No tsumo is worth {han} han {fu} fu."),
+    "wins_differ": _("Several players can win only by ron, on the same discard."),
+    "game_over": _("The game is already over."),
+    "riichi_too_low": _("{seat} has {score}, and riichi needs {least}."),
+    "riichi_twice": _("{seat} has already declared riichi in this hand."),
+    "no_abortive_draws": _("These rules have no abortive draws."),
+    "no_nagashi": _("These rules have no nagashi."),
+    # Commands
+    "not_json": _("The line is not valid JSON."),
+    "line_too_long": _("The line is over {kilobytes} KB."),
+    "profile_unreadable": _(
+        "“{name}” is neither a preset nor a file that can be read. The presets are: {known}."
+    ),
+    "profile_not_utf8": _("“{name}” is not UTF-8 text. Save it as UTF-8."),
+}
+
+_AT = pgettext_lazy("refusal", "{place}: {message}")
+_KEY_AND_PATH = pgettext_lazy("refusal", "{key} ({path})")
+_HAND = pgettext_lazy("refusal", "Hand {number}")
+_NEAREST = pgettext_lazy("refusal", "{message} Did you mean “{nearest}”?")
+_STICKS_FIT = _("{message} They add up if the number of sticks left on the table is {sticks}.")
+
+
+def word_error(error: RuleError, names: Sequence[str] | None = None) -> str:
+    """One message, or for a profile one line for each problem. `names` are the players', by seat."""
+    if isinstance(error, ProfileError):
+        return "\n".join(map(word_problem, error.problems))
+    message = _sentence(error.code, error.params, names)
+    if error.code in GENERAL and (field := error.params.get("field")):
+        message = _AT.format(place=FIELDS.get(field, field), message=message)
+    if "hand" in error.params:
+        message = _AT.format(place=_HAND.format(number=error.params["hand"]), message=message)
+    return message
+
+
+def word_problem(problem: Problem) -> str:
+    message = _sentence(problem.code, problem.params, None)
+    if not problem.path:
+        return message
+    key = word_key(problem.path)
+    place = key if key == problem.path else _KEY_AND_PATH.format(key=key, path=problem.path)
+    return _AT.format(place=place, message=message)
+
+
+def _sentence(code: str, params: Mapping[str, Any], names: Sequence[str] | None) -> str:
+    message = (GENERAL[code] if code in GENERAL else SPECIFIC[code]).format_map(show_params(params, names))
+    if params.get("nearest"):
+        return _NEAREST.format(message=message, nearest=params["nearest"])
+    if code == "scores_total" and params["sticks"] is not None:
+        return _STICKS_FIT.format(message=message, sticks=params["sticks"])
+    return message

@@ -1,0 +1,116 @@
+"""A profile's keys in a parlor's own words."""
+
+from django.utils.translation import pgettext_lazy
+
+from rules.profile import Profile
+from rules.profile.keys import general_key
+
+KEYS = {
+    "format": pgettext_lazy("key", "Format version"),
+    "name": pgettext_lazy("key", "Name of the rules"),
+    "players": pgettext_lazy("key", "Players"),
+    "start_score": pgettext_lazy("key", "Starting score"),
+    "return_score": pgettext_lazy("key", "Return score"),
+    "custody": pgettext_lazy("key", "Who holds the money"),
+    "unit": pgettext_lazy("key", "Unit of money"),
+    "assumed": pgettext_lazy("key", "Settings not yet confirmed"),
+    "tokens": pgettext_lazy("key", "Face values of tokens"),
+    "token_names": pgettext_lazy("key", "Names of tokens"),
+    "result": pgettext_lazy("key", "Settlement"),
+    "result.rounding": pgettext_lazy("key", "Rounding of scores"),
+    "result.ties": pgettext_lazy("key", "Ties"),
+    "result.leftover_sticks": pgettext_lazy("key", "Sticks left at the end"),
+    "result.uma": pgettext_lazy("key", "Uma in points"),
+    "result.afloat_at": pgettext_lazy("key", "Line for being afloat"),
+    "result.sink_penalty": pgettext_lazy("key", "Sinking penalty"),
+    "result.floor": pgettext_lazy("key", "Lowest score that counts"),
+    "result.rank_only": pgettext_lazy("key", "Places only"),
+    "rates": pgettext_lazy("key", "Rates and fees"),
+    "rates.id": pgettext_lazy("key", "Rate id"),
+    "rates.name": pgettext_lazy("key", "Name of the rate"),
+    "rates.per_1000": pgettext_lazy("key", "Amount per 1,000 points"),
+    "rates.uma": pgettext_lazy("key", "Uma in money"),
+    "rates.cut_to": pgettext_lazy("key", "Amounts are cut to"),
+    "rates.below_zero": pgettext_lazy("key", "Fixed sums below zero"),
+    "rates.below_zero.down_to": pgettext_lazy("key", "Lowest score of a band"),
+    "rates.below_zero.last_pays": pgettext_lazy("key", "What last place pays below zero"),
+    "rates.chip": pgettext_lazy("key", "Value of a chip"),
+    "rates.yakuman": pgettext_lazy("key", "Yakuman money"),
+    "rates.yakuman.house": pgettext_lazy("key", "Yakuman gift from the house"),
+    "rates.yakuman.tsumo_each": pgettext_lazy("key", "Yakuman by tsumo, from each"),
+    "rates.yakuman.ron": pgettext_lazy("key", "Yakuman by ron"),
+    "rates.yakuman.liable_tsumo": pgettext_lazy("key", "Yakuman money on a liable tsumo"),
+    "rates.bust_bonus": pgettext_lazy("key", "Bust bonus"),
+    "rates.bust_bonus.amount": pgettext_lazy("key", "Bust bonus in money"),
+    "rates.bust_bonus.chips": pgettext_lazy("key", "Bust bonus in chips"),
+    "rates.bust_bonus.to": pgettext_lazy("key", "Who takes the bust bonus"),
+    "rates.yakitori": pgettext_lazy("key", "Yakitori"),
+    "rates.game_fee": pgettext_lazy("key", "Game fee"),
+    "rates.top_fee": pgettext_lazy("key", "Top fee"),
+    "rates.deposit": pgettext_lazy("key", "Deposit"),
+    "rates.deposit.tokens": pgettext_lazy("key", "Tokens handed over for the deposit"),
+    "rates.deposit.cash": pgettext_lazy("key", "Cash handed over for the deposit"),
+    "payments": pgettext_lazy("key", "Scoring of hands"),
+    "payments.round_up_mangan": pgettext_lazy("key", "Rounding up to mangan"),
+    "payments.counted_yakuman": pgettext_lazy("key", "Thirteen han or more"),
+    "payments.stack_yakuman": pgettext_lazy("key", "Double yakuman"),
+    "payments.honba": pgettext_lazy("key", "Value of a honba"),
+    "payments.liability_honba": pgettext_lazy("key", "Who pays honba under liability"),
+    "payments.table": pgettext_lazy("key", "Score table"),
+    "payments.table.han": pgettext_lazy("key", "Han in the score table"),
+    "payments.table.ron": pgettext_lazy("key", "Non-dealer's ron"),
+    "payments.table.tsumo": pgettext_lazy("key", "Non-dealer's tsumo"),
+    "payments.table.dealer_ron": pgettext_lazy("key", "Dealer's ron"),
+    "payments.table.dealer_tsumo": pgettext_lazy("key", "Dealer's tsumo"),
+    "play": pgettext_lazy("key", "Course of a game"),
+    "play.length": pgettext_lazy("key", "Length of a game"),
+    "play.usual_minutes": pgettext_lazy("key", "Usual minutes for a game"),
+    "play.bust_at": pgettext_lazy("key", "Bust line"),
+    "play.cold_at": pgettext_lazy("key", "Score that ends the game early"),
+    "play.extension": pgettext_lazy("key", "Extra round"),
+    "play.extension.target": pgettext_lazy("key", "Score that avoids the extra round"),
+    "play.extension.sudden_death": pgettext_lazy("key", "Sudden death in the extra round"),
+    "play.dealer_repeats": pgettext_lazy("key", "When the dealer repeats"),
+    "play.dealer_stops": pgettext_lazy("key", "When the last dealer stops"),
+    "play.multiple_ron": pgettext_lazy("key", "Several rons"),
+    "play.abortive_draws": pgettext_lazy("key", "Abortive draws"),
+    "play.noten": pgettext_lazy("key", "Not-ready payment"),
+    "play.riichi_from": pgettext_lazy("key", "Least score for riichi"),
+    "play.nagashi": pgettext_lazy("key", "Nagashi"),
+    "play.nagashi.han": pgettext_lazy("key", "Han for nagashi"),
+    "play.nagashi.is_win": pgettext_lazy("key", "Whether nagashi is a win"),
+    "play.chombo": pgettext_lazy("key", "Chombo"),
+    "play.chombo.pays": pgettext_lazy("key", "What a chombo costs"),
+    "play.chombo.dealer": pgettext_lazy("key", "The deal after a chombo"),
+    "play.false_call": pgettext_lazy("key", "Penalty for a false call"),
+}
+
+ROUNDINGS = {
+    "none": pgettext_lazy("rounding", "not rounded"),
+    "half_up": pgettext_lazy("rounding", "half up"),
+    "half_down": pgettext_lazy("rounding", "half down"),
+    "toward_return": pgettext_lazy("rounding", "towards the return"),
+    "down": pgettext_lazy("rounding", "down"),
+    "up": pgettext_lazy("rounding", "up"),
+}
+
+_TOKENS = {
+    "card": pgettext_lazy("token kind", "Card"),
+    "basket": pgettext_lazy("token kind", "Basket"),
+    "chip": pgettext_lazy("token kind", "Chip"),
+}
+
+
+def word_key(path: str) -> str:
+    """Name a key or section, such as `play.cold_at` or `rates.ten5.uma`. An unknown path is left as it is."""
+    return str(KEYS.get(general_key(path), path))
+
+
+def word_rounding(rounding: str) -> str:
+    return str(ROUNDINGS[rounding])
+
+
+def word_token(kind: str, profile: Profile | None = None) -> str:
+    if profile and kind in profile.token_names:
+        return profile.token_names[kind]
+    return str(_TOKENS.get(kind, kind))
