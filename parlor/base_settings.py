@@ -132,13 +132,3 @@ LOGGING = {
         "waitress.queue": {"level": "ERROR"},
     },
 }
-
-# Until these modules exist.
-if not (PACKAGE_DIR.parent / "tables/models.py").exists():
-    AUTH_USER_MODEL = "auth.User"
-if not (PACKAGE_DIR / "templatetags/figures.py").exists():
-    TEMPLATES[0]["OPTIONS"]["builtins"] = []
-if not (PACKAGE_DIR / "errors.py").exists():
-    CSRF_FAILURE_VIEW = "django.views.csrf.csrf_failure"
-if not (PACKAGE_DIR / "urls.py").exists():
-    ROOT_URLCONF = ""
