@@ -1,0 +1,58 @@
+"""How figures are written on every page."""
+
+import uuid
+from collections.abc import Mapping
+from typing import Any
+
+from django import template
+from django.utils.translation import pgettext
+
+register = template.Library()
+UNKNOWN = "–"
+
+
+@register.filter
+def amount(value: int | None) -> str:
+    return f"{value:,}".replace("-", "−") if isinstance(value, int) else UNKNOWN
+
+
+@register.filter
+def signed(value: int | None) -> str:
+    return f"+{value:,}" if isinstance(value, int) and value > 0 else amount(value)
+
+
+@register.filter
+def points(tenths: int | None) -> str:
+    if not isinstance(tenths, int):
+        return UNKNOWN
+    whole, tenth = divmod(abs(tenths), 10)
+    return f"{'+' if tenths > 0 else '−' if tenths < 0 else ''}{whole}.{tenth}"
+
+
+@register.filter
+def magnitude(value: int) -> str:
+    return amount(abs(value))
+
+
+@register.filter
+def tone(value: int | None) -> str:
+    """A class for a signed figure; the sign itself always shows too."""
+    return "" if not value else "plus" if value > 0 else "minus"
+
+
+@register.filter
+def wind(position: int) -> str:
+    return (pgettext("wind", "E"), pgettext("wind", "S"), pgettext("wind", "W"), pgettext("wind", "N"))[
+        position
+    ]
+
+
+@register.filter
+def item(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key)
+
+
+@register.simple_tag
+def new_key() -> str:
+    """An idempotency key for one form."""
+    return uuid.uuid4().hex

@@ -1,0 +1,65 @@
+"""Checks on tokens that cross the counter."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from ledger.accounts import Kind, Ref, balances, face_values
+from tables import limits
+from tables.books.lines import Tokens, value_of
+from tables.errors import BadInput, NeedsConfirmation
+from tables.houses.profiles import token_names
+from tables.writing.path import Write
+
+
+def faces_of(write: Write) -> dict[str, int]:
+    return face_values(write.house.book_id)
+
+
+def checked_tokens(
+    tokens: Tokens | None, faces: Tokens, field: str = "tokens", *, most: int = limits.GUEST_SUM
+) -> dict[str, int]:
+    """The counts without zeros, worth at most `most`."""
+    tokens = tokens or {}
+    for kind, count in tokens.items():
+        if kind not in faces:
+            message = _("This house has no token called “%(kind)s”.") % {"kind": kind[:40]}
+            raise BadInput("unknown_token", message, field)
+        limits.checked_sum(count, field, least=0, most=limits.TOKEN_COUNT)
+    if value_of(tokens, faces) > most:
+        message = _("Those tokens are worth more than the limit of %(most)s.") % {"most": f"{most:,}"}
+        raise BadInput("too_large", message, field)
+    return {kind: count for kind, count in tokens.items() if count}
+
+
+def require_some(*amounts: object, field: str = "tokens") -> None:
+    if not any(amounts):
+        raise BadInput("nothing", _("Enter how much changes hands."), field)
+
+
+def stock_warnings(write: Write, handed_out: Tokens) -> list[str]:
+    """Where more tokens go out, or (negative counts) come back, than the books allow."""
+    if not handed_out:
+        return []
+    held = balances(write.house.book_id, Kind.STOCK, Kind.OUT)
+    warnings = []
+    for kind, count in handed_out.items():
+        have = held.get(Ref(Kind.STOCK if count > 0 else Kind.OUT, unit=kind), 0)
+        if count and abs(count) > have:
+            if count > 0:
+                message = _("%(token)s: %(count)s to hand over, but the books have %(have)s in stock.")
+            else:
+                message = _("%(token)s: %(count)s coming back, but the books have only %(have)s out.")
+            name = token_names(write.house).get(kind, kind)
+            warnings.append(message % {"token": name, "count": abs(count), "have": have})
+    return warnings
+
+
+def confirm_warnings(warnings: Sequence[str], confirmed: bool) -> None:
+    if warnings and not confirmed:
+        raise NeedsConfirmation("needs_confirmation", "\n".join(warnings))
+
+
+def confirm_stock(write: Write, handed_out: Tokens, confirmed: bool) -> None:
+    if not confirmed:
+        confirm_warnings(stock_warnings(write, handed_out), confirmed)

@@ -1,0 +1,62 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+
+class EntryKind(models.TextChoices):
+    """Stored in the books and covered by their hash: add values, never rename one."""
+
+    FLOAT = "float", _("Opening float")
+    TOKEN_RECEIPT = "token_receipt", _("Token stock received")
+    CHECK_IN = "check_in", pgettext_lazy("entry", "Check-in")
+    TOP_UP = "top_up", pgettext_lazy("entry", "Top-up")
+    SELL_BACK = "sell_back", pgettext_lazy("entry", "Sell-back")
+    EXCHANGE = "exchange", pgettext_lazy("entry", "Exchange")
+    RATE_CHANGE = "rate_change", pgettext_lazy("entry", "Change of rates")
+    LOAN = "loan", pgettext_lazy("entry", "Loan")
+    PERK = "perk", pgettext_lazy("entry", "Coupon or pass")
+    CHECKOUT = "checkout", pgettext_lazy("entry", "Checkout")
+    CLOCK_IN = "clock_in", pgettext_lazy("entry", "Clock-in")
+    CREW_DRAW = "crew_draw", pgettext_lazy("entry", "Crew draw")
+    CREW_RETURN = "crew_return", pgettext_lazy("entry", "Crew return")
+    CLOCK_OUT = "clock_out", pgettext_lazy("entry", "Clock-out")
+    ACCOUNT_PAYMENT = "account_payment", _("Payment on account")
+    WRITE_OFF = "write_off", _("Debt written off")
+    MERGE = "merge", _("Members merged")
+    GIFT = "gift", _("Yakuman gift")
+    RESULT = "result", _("Game result")
+    ABANDON = "abandon", _("Game abandoned")
+    CORRECTION = "correction", _("Result corrected")
+    VOID = "void", _("Result voided")
+    PAID_IN = "paid_in", _("Paid in")
+    PAID_OUT = "paid_out", _("Paid out")
+    DROP = "drop", _("Drop to the safe")
+    FETCH = "fetch", _("Change from the safe")
+    COUNT = "count", pgettext_lazy("entry", "Count")
+    VARIANCE = "variance", _("Over or short")
+    CLOSE = "close", pgettext_lazy("entry", "Close")
+    REVERSAL = "reversal", _("Reversal")
+
+
+class CashFlow(models.TextChoices):
+    """Why cash entered or left the drawer: the tag on its legs, and a row of the daily report."""
+
+    FLOAT = "float", _("Opening float")
+    DEPOSITS = "deposits", _("Deposits and top-ups")
+    FEES = "fees", _("Fees in cash, less change")
+    PASSES = "passes", _("Time passes")
+    GIFTS = "gifts", _("Yakuman gifts")
+    PAYOUTS = "payouts", _("Checkouts and sell-backs")
+    CREDIT = "credit", _("Loans and repayments")
+    CREW = "crew", _("Crew draws and returns")
+    PAID_IN = "paid_in", _("Paid in")
+    PAID_OUT = "paid_out", _("Paid out")
+    SAFE = "safe", _("To and from the safe")
+
+
+class Discount(models.TextChoices):
+    FEE_CLASS = "class", _("Fee class")
+    FIRST_GAME = "first_game", _("First game free")
+    MANY_GAMES = "many_games", _("Free after many games")
+    PASS = "pass", _("Time pass")
+    COUPON = "coupon", _("Coupon")

@@ -1,0 +1,120 @@
+"""Reversing a mistaken entry: its legs here, and its state by the module that made it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from ledger.accounts import Kind
+from ledger.models import Entry
+from ledger.posting import Line, lines_of, negated
+from tables import limits
+from tables.books.counter import faces_of
+from tables.books.kinds import EntryKind
+from tables.books.lines import DRAWER, EARLIER_DAYS, Moves, check_absorbable, without_moving
+from tables.books.people import author_name
+from tables.books.undo_window import require_undo_or_manager
+from tables.errors import BadInput, Conflict
+from tables.games.corrections import undo_amendment
+from tables.games.gifts import undo_gift
+from tables.games.lookup import games_of
+from tables.games.models import Game
+from tables.games.results import undo_ending
+from tables.members.models import Member
+from tables.prices.offers import undo_perk
+from tables.records import Id, find
+from tables.visits.arrival import undo_check_in, undo_rate_change
+from tables.visits.departure import undo_departure
+from tables.visits.lookup import visits_of
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+_VISIT_UNDO: dict[str, Callable[[Write, Entry, Visit], None] | None] = {
+    EntryKind.CHECK_IN: undo_check_in,
+    EntryKind.CLOCK_IN: undo_check_in,
+    EntryKind.CHECKOUT: undo_departure,
+    EntryKind.CLOCK_OUT: undo_departure,
+    EntryKind.RATE_CHANGE: undo_rate_change,
+    EntryKind.PERK: undo_perk,
+    EntryKind.TOP_UP: None,
+    EntryKind.SELL_BACK: None,
+    EntryKind.EXCHANGE: None,
+    EntryKind.LOAN: None,
+    EntryKind.CREW_DRAW: None,
+    EntryKind.CREW_RETURN: None,
+}
+_GAME_UNDO: dict[str, Callable[[Write, Entry, Game], None]] = {
+    EntryKind.GIFT: undo_gift,
+    EntryKind.RESULT: undo_ending,
+    EntryKind.ABANDON: undo_ending,
+    EntryKind.CORRECTION: undo_amendment,
+    EntryKind.VOID: undo_amendment,
+}
+_LEGS_ONLY = {
+    EntryKind.TOKEN_RECEIPT,
+    EntryKind.PAID_IN,
+    EntryKind.PAID_OUT,
+    EntryKind.DROP,
+    EntryKind.FETCH,
+    EntryKind.ACCOUNT_PAYMENT,
+    EntryKind.WRITE_OFF,
+    EntryKind.FLOAT,
+}
+VISIT_KINDS = frozenset(_VISIT_UNDO)
+GAME_KINDS = frozenset(_GAME_UNDO)
+REVERSIBLE = VISIT_KINDS | GAME_KINDS | _LEGS_ONLY
+
+
+@use_case()
+def reverse_entry(write: Write, *, entry_id: Id, reason: str, moves: Moves = Moves.NOW) -> Answer:
+    entry = find(Entry.objects.filter(book_id=write.house.book_id), entry_id)
+    reason = limits.checked_reason(reason)
+    if entry.kind not in REVERSIBLE:
+        raise Conflict("not_reversible", _("This kind of entry cannot be reversed."))
+    if earlier := Entry.objects.filter(reverses=entry).first():
+        raise Conflict(
+            "already_reversed", _("%(name)s has already reversed this.") % {"name": author_name(earlier)}
+        )
+    same_day = entry.period_id == write.day.period_id
+    check_absorbable(moves, day_is_closed=not same_day)
+    require_undo_or_manager(write, entry.author, entry.recorded_at, same_day)
+
+    visit = (
+        visits_of(write.house).get(pk=entry.subject) if entry.subject and entry.kind in VISIT_KINDS else None
+    )
+    lines = _to_kept_members(write, negated(lines_of(entry)))
+    if moves == Moves.ABSORBED:
+        lines = without_moving(lines, faces_of(write), EARLIER_DAYS)
+    elif moves == Moves.MEMBER:
+        if visit is None:
+            raise BadInput("no_member", _("This entry belongs to no one guest."), "moves")
+        lines = without_moving(lines, faces_of(write), visit.account)
+    if entry.kind != EntryKind.TOKEN_RECEIPT or any(line.ref == DRAWER for line in lines):
+        write.require_open_day()
+
+    facts = {"moves": moves.value}
+    if visit:
+        if undo := _VISIT_UNDO[entry.kind]:
+            undo(write, entry, visit)
+        visit.funds -= entry.facts["funds"]
+        visit.save(update_fields=["funds"])
+    elif entry.subject and entry.kind in GAME_KINDS:
+        _GAME_UNDO[entry.kind](write, entry, games_of(write.house).get(pk=entry.subject))
+    reversal = write.post(
+        EntryKind.REVERSAL,
+        lines,
+        subject=entry.subject,
+        facts={**facts, "funds": -entry.facts["funds"]} if visit else facts,
+        note=reason,
+        reverses=entry,
+    )
+    return {"id": reversal.id, "reverses": entry.id}
+
+
+def _to_kept_members(write: Write, lines: Iterable[Line]) -> list[Line]:
+    """A duplicate that has been merged since hands its legs on to the member who was kept."""
+    lines = list(lines)
+    keys = [line.ref.key for line in lines if line.ref.kind == Kind.MEMBER]
+    merged = Member.objects.filter(house=write.house, pk__in=keys, merged_into__isnull=False)
+    kept = {str(own): str(into) for own, into in merged.values_list("id", "merged_into_id")}
+    return [replace(line, ref=replace(line.ref, key=kept.get(line.ref.key, line.ref.key))) for line in lines]

@@ -1,0 +1,44 @@
+"""Undoing one's own last action."""
+
+from django.utils.translation import gettext as _
+
+from tables import clock
+from tables.books.kinds import EntryKind
+from tables.books.reversals import REVERSIBLE, reverse_entry
+from tables.books.undo_window import UNDO_WINDOW
+from tables.errors import Conflict
+from tables.games.starting import withdraw_start
+from tables.houses.models import Staff
+from tables.records import Id, find
+from tables.seating.chairs import restore_floor
+from tables.writing.models import AuditLine
+from tables.writing.path import Answer, Write, use_case
+
+
+def last_undoable(staff: Staff) -> AuditLine | None:
+    lines = AuditLine.objects.filter(actor=staff).select_related("entry", "day").order_by("-number")
+    line = lines.first()
+    return line if line and _can_undo(line) else None
+
+
+@use_case()
+def undo_action(write: Write, *, audit_line_id: Id) -> Answer:
+    line = find(AuditLine.objects.filter(house=write.house), audit_line_id)
+    if line != last_undoable(write.staff):
+        raise Conflict("too_late", _("That can no longer be undone at once. Reverse it from the journal."))
+    if line.entry:
+        reverse_entry(write, entry_id=line.entry.id, reason=_("Undone at once"))
+    elif line.action == "start_game" and line.subject:
+        withdraw_start(write, game_id=line.subject)
+    if "floor" in line.details:
+        restore_floor(write, line.details["floor"])
+    write.details = {"undid": line.id}
+    return {"id": line.subject}
+
+
+def _can_undo(line: AuditLine) -> bool:
+    if line.day.closed_at or clock.now() - line.at > UNDO_WINDOW:
+        return False
+    if line.entry:
+        return line.entry.kind in REVERSIBLE and line.entry.kind != EntryKind.FLOAT
+    return line.action == "start_game" or "floor" in line.details

@@ -1,0 +1,17 @@
+"""The short undo: staff may take back their own last minutes, and anything else needs a manager."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from tables.houses.models import Role
+from tables.writing.path import Write
+
+UNDO_WINDOW = timedelta(minutes=5)
+
+
+def require_undo_or_manager(write: Write, author: UUID, at: datetime, same_day: bool) -> None:
+    if not (same_day and author == write.staff.id and write.now - at <= UNDO_WINDOW):
+        why = _("Changing another person's record, or one over five minutes old, needs a manager's approval.")
+        write.require(Role.MANAGER, why)

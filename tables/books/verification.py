@@ -1,0 +1,104 @@
+"""Rechecking a house: the ledger's own checks, then the floor's records against the books."""
+
+from collections import Counter
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import Count
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
+
+from ledger.books import lock_book
+from ledger.locking import write_transaction
+from ledger.models import Entry, Period
+from ledger.verify import verify_book
+from tables.books.kinds import EntryKind
+from tables.books.reversals import VISIT_KINDS
+from tables.days.models import Day
+from tables.games.lookup import mirrored
+from tables.games.models import Game, Seat
+from tables.games.reckoning import Reckoning
+from tables.houses.models import House
+from tables.visits.models import Visit
+
+_ENDINGS = (EntryKind.RESULT, EntryKind.ABANDON, EntryKind.CORRECTION, EntryKind.VOID)
+
+
+def faults_of(house: House) -> Iterator[str]:
+    for fault in verify_book(house.book):
+        yield fault.message
+    # A day at a time, under the house's lock, so that the desk is never held up for long.
+    for day_id in list(Day.objects.filter(house=house).order_by("number").values_list("id", flat=True)):
+        with write_transaction():
+            lock_book(house.book_id)
+            day = Day.objects.select_related("period", "close").get(pk=day_id)
+            faults = [*_day_faults(day), *_game_faults(day), *_visit_faults(day)]
+        yield from faults
+    yield from _double_bookings(house)
+
+
+def _day_faults(day: Day) -> Iterator[str]:
+    state = (
+        Period.State.CLOSED if day.closed_at else Period.State.OPEN if day.opened_at else Period.State.PENDING
+    )
+    close = day.close
+    sealed = close is not None and (close.kind, close.period_id) == (EntryKind.CLOSE, day.period_id)
+    if day.period.state != state or sealed != bool(day.closed_at):
+        yield _("The day of %(date)s does not match its period in the books.") % {"date": day.date}
+
+
+def _game_faults(day: Day) -> Iterator[str]:
+    games = {game.id: game for game in Game.objects.filter(day=day).prefetch_related("seats")}
+    endings = Entry.objects.filter(kind__in=_ENDINGS, reversal=None).order_by("number")
+    current = {entry.subject: entry for entry in endings.filter(subject__in=games)}
+    for entry in endings.filter(period_id=day.period_id, amends=None).exclude(subject__in=games):
+        yield _("Entry %(number)s is a result whose game is missing from its day.") % {"number": entry.number}
+    for game in games.values():
+        if not _matches(game, current.get(game.id)):
+            yield _("Game %(id)s of %(date)s does not match its result in the books.") % {
+                "id": game.id,
+                "date": day.date,
+            }
+
+
+def _matches(game: Game, entry: Entry | None) -> bool:
+    if entry is None:
+        return game.result_id is None and game.state in (Game.State.RUNNING, Game.State.WITHDRAWN)
+    try:
+        reckoning = Reckoning.of(entry)
+    except ValidationError:
+        return False
+    seats = {seat.slot: seat for seat in game.seats.all()}
+    return (
+        (game.result_id, game.version_id, game.rate) == (entry.id, reckoning.version, reckoning.rate)
+        and (game.state == Game.State.FINISHED) == (reckoning.outcome is not None)
+        and len(seats) == len(reckoning.seats)
+        and all(
+            getattr(seats.get(figures.slot), column, None) == value
+            for position, figures in enumerate(reckoning.seats)
+            for column, value in mirrored(position, figures).items()
+        )
+    )
+
+
+def _visit_faults(day: Day) -> Iterator[str]:
+    cached = dict(Visit.objects.filter(day=day).values_list("id", "funds"))
+    funds: Counter[UUID | None] = Counter()
+    entries = Entry.objects.filter(subject__in=cached, kind__in=[*VISIT_KINDS, EntryKind.REVERSAL])
+    for visit_id, facts in entries.values_list("subject", "facts"):
+        funds[visit_id] += facts.get("funds", 0)
+    for visit_id, amount in cached.items():
+        if amount != funds[visit_id]:
+            message = _("Visit %(id)s shows funds of %(cached)s, but its entries add up to %(sum)s.")
+            yield message % {"id": visit_id, "cached": amount, "sum": funds[visit_id]}
+
+
+def _double_bookings(house: House) -> Iterator[str]:
+    present = Visit.objects.filter(house=house, left_at=None).values("member", "crew")
+    playing = (
+        Seat.objects.filter(game__house=house, game__state=Game.State.RUNNING).order_by().values("player")
+    )
+    if present.annotate(times=Count("id")).filter(times__gt=1).exists():
+        yield _("Someone has two open visits.")
+    if playing.annotate(times=Count("id")).filter(times__gt=1).exists():
+        yield _("Someone sits in two running games.")

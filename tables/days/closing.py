@@ -1,0 +1,129 @@
+"""Counting the drawer and closing the day."""
+
+from collections.abc import Mapping
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from ledger.books import close_period
+from ledger.models import Leg
+from ledger.posting import Line
+from tables import limits
+from tables.books.counter import checked_tokens, faces_of
+from tables.books.kinds import EntryKind
+from tables.books.lines import DRAWER, OVER_SHORT, SAFE, Tokens, tokens_taken_back
+from tables.books.people import author_name
+from tables.days.models import Day
+from tables.days.report import Report, report_of, with_count
+from tables.errors import BadInput, Conflict
+from tables.houses.models import House, Role
+from tables.houses.profiles import token_names
+from tables.records import Id, find
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+DENOMINATIONS = (10_000, 5_000, 2_000, 1_000, 500, 100, 50, 10, 5, 1)
+
+
+def still_present(house: House) -> QuerySet[Visit]:
+    """The visits that block a close, unless a manager carries them over."""
+    visits = Visit.objects.filter(house=house, left_at=None)
+    return visits.select_related("member", "crew", "table").order_by("arrived_at")
+
+
+@use_case()
+def count_drawer(
+    write: Write,
+    *,
+    day_id: Id,
+    denominations: Mapping[int, int],
+    tokens: Tokens | None = None,
+    last_entry: int | None = None,
+) -> Answer:
+    """Record a count. It moves nothing, and stays in the books however often the drawer is recounted."""
+    for denomination, count in denominations.items():
+        if denomination not in DENOMINATIONS:
+            raise BadInput("unknown_denomination", _("There is no such note or coin."), "denominations")
+        limits.checked_sum(count, "denominations", least=0, most=limits.TOKEN_COUNT)
+    cash = sum(denomination * count for denomination, count in denominations.items())
+    report = _counted(write, _day_to_close(write, day_id), cash, tokens, last_entry)
+    facts = {key: report[key] for key in ("cash", "tokens", "net_variance")}
+    facts["denominations"] = {str(value): count for value, count in denominations.items() if count}
+    entry = write.post(EntryKind.COUNT, [], subject=write.day.id, facts=facts)
+    return {"id": entry.id, "last_entry": entry.number, **facts}
+
+
+@use_case()
+def close_day(
+    write: Write,
+    *,
+    day_id: Id,
+    cash: int,
+    tokens: Tokens | None = None,
+    note: str = "",
+    last_entry: int | None = None,
+    carry_over: bool = False,
+) -> Answer:
+    day = _day_to_close(write, day_id)
+    note = limits.checked_text(note, "note")
+    present = list(still_present(write.house))
+    if present and not carry_over:
+        message = _("Still here: %(names)s. Check them out, or have a manager carry them into the next day.")
+        raise Conflict("still_present", message % {"names": ", ".join(visit.name for visit in present)})
+    report = _counted(write, day, cash, tokens, last_entry)
+    if present:
+        write.require(Role.MANAGER, _("Carrying guests into the next day needs a manager's approval."))
+    report["carried_over"] = len(present)
+
+    _post_variance(write, report)
+    lines = [Line(SAFE, cash), Line(DRAWER, -cash, tag="close")]
+    day.close = write.post(EntryKind.CLOSE, lines, subject=day.id, facts={"report": report}, note=note)
+    day.closed_at = write.now
+    day.save(update_fields=["close", "closed_at"])
+    write.day = Day.objects.create(
+        house=write.house, period=close_period(day.period_id), number=day.number + 1
+    )
+    return {"id": day.id, "date": day.date, **report}
+
+
+def _day_to_close(write: Write, day_id: Id) -> Day:
+    day = find(Day.objects.filter(house=write.house).select_related("close"), day_id)
+    if day.close:
+        message = _("%(name)s has already closed this day.") % {"name": author_name(day.close)}
+        raise Conflict("day_is_closed", message)
+    return write.require_open_day()
+
+
+def _counted(write: Write, day: Day, cash: int, tokens: Tokens | None, last_entry: int | None) -> Report:
+    limits.checked_sum(cash, "cash", least=0, most=limits.COUNTED_CASH)
+    counts = checked_tokens(tokens, faces_of(write), most=limits.COUNTED_CASH * 10)
+    report = report_of(day)
+    for kind, row in report["tokens"].items():
+        if row["expected"] and kind not in (tokens or {}):
+            name = token_names(write.house).get(kind, kind)
+            raise BadInput("not_counted", _("%(token)s: enter the count.") % {"token": name}, "tokens")
+    if last_entry is not None and _moved_since(day, last_entry, report["last_entry"]):
+        raise Conflict(
+            "moved_since_count",
+            _(
+                "Something was recorded while the drawer was being counted. Check the count and confirm it again."
+            ),
+        )
+    return with_count(report, cash, counts)
+
+
+def _moved_since(day: Day, seen: int, latest: int) -> bool:
+    return (
+        seen > latest or Leg.objects.filter(period_id=day.period_id, entry__number__gt=max(seen, 0)).exists()
+    )
+
+
+def _post_variance(write: Write, report: Report) -> None:
+    found = {kind: row["variance"] for kind, row in report["tokens"].items() if row["variance"]}
+    if found or report["cash"]["variance"]:
+        lines = [
+            Line(DRAWER, report["cash"]["variance"], tag="variance"),
+            *tokens_taken_back(found, faces_of(write)),
+            Line(OVER_SHORT, -report["net_variance"]),
+        ]
+        write.post(EntryKind.VARIANCE, lines, subject=write.day.id)

@@ -1,0 +1,68 @@
+"""Cash and stock that move without a guest."""
+
+from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ledger.accounts import Kind, Ref
+from ledger.posting import Line
+from tables import limits
+from tables.books.counter import checked_tokens, faces_of, require_some
+from tables.books.kinds import CashFlow, EntryKind
+from tables.books.lines import SAFE, Tokens, cash_in
+from tables.errors import BadInput
+from tables.writing.path import Answer, Write, use_case
+
+
+class Category(models.TextChoices):
+    SUPPLIES = "supplies", gettext_lazy("Supplies")
+    FOOD = "food", gettext_lazy("Food and drink")
+    TRAVEL = "travel", gettext_lazy("Travel")
+    OTHER = "other", gettext_lazy("Other")
+
+
+@use_case()
+def receive_tokens(write: Write, *, tokens: Tokens, note: str = "") -> Answer:
+    tokens = checked_tokens(tokens, faces_of(write), most=limits.COUNTED_CASH)
+    require_some(tokens)
+    lines = [
+        Line(Ref(account, unit=kind), sign * count)
+        for kind, count in tokens.items()
+        for account, sign in ((Kind.STOCK, 1), (Kind.SUPPLIER, -1))
+    ]
+    entry = write.post(
+        EntryKind.TOKEN_RECEIPT, lines, facts={"tokens": tokens}, note=limits.checked_text(note, "note")
+    )
+    return {"id": entry.id, "tokens": tokens}
+
+
+@use_case()
+def move_cash(write: Write, *, amount: int, reason: str, category: str = Category.OTHER) -> Answer:
+    """Pay into the drawer, or out of it if `amount` is negative."""
+    limits.checked_change(amount, "amount", most=limits.HOUSE_SUM)
+    reason = limits.checked_reason(reason)
+    if category not in Category.values:
+        raise BadInput("unknown_category", _("There is no such category."), "category")
+    write.require_open_day()
+    kind, flow, account = (
+        (EntryKind.PAID_IN, CashFlow.PAID_IN, Kind.PAID_IN)
+        if amount > 0
+        else (EntryKind.PAID_OUT, CashFlow.PAID_OUT, Kind.PAID_OUT)
+    )
+    lines = [cash_in(amount, flow), Line(Ref(account, str(category)), -amount)]
+    entry = write.post(kind, lines, facts={"amount": amount}, note=reason)
+    return {"id": entry.id, "amount": amount}
+
+
+@use_case()
+def move_to_safe(write: Write, *, amount: int, note: str = "") -> Answer:
+    """Drop cash in the safe, or fetch change from it if `amount` is negative."""
+    limits.checked_change(amount, "amount", most=limits.HOUSE_SUM)
+    write.require_open_day()
+    entry = write.post(
+        EntryKind.DROP if amount > 0 else EntryKind.FETCH,
+        [Line(SAFE, amount), cash_in(-amount, CashFlow.SAFE)],
+        facts={"amount": -amount},
+        note=limits.checked_text(note, "note"),
+    )
+    return {"id": entry.id, "amount": amount}

@@ -1,0 +1,35 @@
+"""The ways a use case says no. A refusal changes nothing."""
+
+
+class Refusal(Exception):
+    def __init__(self, code: str, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.code, self.message, self.field = code, message, field
+
+
+class BadInput(Refusal):
+    """The request could never be right."""
+
+
+class Conflict(Refusal):
+    """The request does not fit the present state."""
+
+
+class NeedsConfirmation(Conflict):
+    """Unusual but possible: the same request passes with `confirm`."""
+
+
+class NotFound(Refusal):
+    """No such record in the caller's house."""
+
+
+class Forbidden(Refusal):
+    """The caller may not do this."""
+
+
+class NeedsApproval(Forbidden):
+    """The same request passes with a manager's approval."""
+
+
+class Locked(Refusal):
+    """Too many wrong PINs."""

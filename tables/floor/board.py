@@ -1,0 +1,149 @@
+"""The whole floor at one moment, read in a fixed number of queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from tables import clock
+from tables.days.models import Day
+from tables.floor.models import Table
+from tables.floor.tables import tables_of
+from tables.games.lookup import rate_of_game
+from tables.games.models import Game, Seat
+from tables.games.payouts import cost_of_last_place
+from tables.houses.models import House
+from tables.houses.profiles import HouseRate, house_rates
+from tables.seating.chairs import next_chairs
+from tables.visits.lookup import visits_of
+from tables.visits.models import Visit
+from tables.visits.standing import Standing, standings
+
+
+@dataclass
+class Chair:
+    position: int
+    visit: Visit | None = None
+    cover: Visit | None = None
+    standing: Standing | None = None
+    runs_low: bool = False
+
+
+@dataclass
+class TableView:
+    table: Table
+    rate: HouseRate | None
+    game: Game | None = None
+    minutes: int = 0
+    chairs: list[Chair] = field(default_factory=list)
+    joining: list[Visit] = field(default_factory=list)
+
+    @property
+    def sitters(self) -> list[Visit]:
+        return [chair.visit for chair in self.chairs if chair.visit]
+
+    @property
+    def is_free(self) -> bool:
+        return self.table.in_service and not self.sitters
+
+    @property
+    def next_players(self) -> list[Visit]:
+        return list(next_chairs(self.sitters, self.joining).values()) if self.game else self.sitters
+
+    @property
+    def seats_to_fill(self) -> int:
+        """How many more players the next game needs."""
+        return len(self.chairs) - len(self.next_players) if self.sitters else 0
+
+    @property
+    def may_break_up(self) -> bool:
+        return any(visit.intent == Visit.Intent.MAYBE_LAST for visit in self.next_players)
+
+    @property
+    def usual_minutes(self) -> int:
+        return self.rate.profile.usual_minutes if self.rate else 0
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.game is not None and self.minutes > self.usual_minutes
+
+
+@dataclass
+class Floor:
+    now: datetime
+    rates: dict[str, HouseRate]
+    tables: list[TableView]
+    visits: list[Visit]
+    standings: dict[UUID, Standing]
+    covering: set[UUID]
+
+    @property
+    def unseated(self) -> list[Visit]:
+        return [visit for visit in self.visits if visit.table_id is None and visit.id not in self.covering]
+
+    @property
+    def waiting(self) -> list[Visit]:
+        """Longest wait first, including those who are away or promised a seat."""
+        return [visit for visit in self.unseated if not visit.is_crew and visit.intent != Visit.Intent.LAST]
+
+    @property
+    def leaving(self) -> list[Visit]:
+        return [visit for visit in self.unseated if not visit.is_crew and visit.intent == Visit.Intent.LAST]
+
+    @property
+    def free_crew(self) -> list[Visit]:
+        return [visit for visit in self.unseated if visit.is_crew]
+
+    @property
+    def guests(self) -> list[Visit]:
+        return [visit for visit in self.visits if not visit.is_crew]
+
+    def view_of(self, table_id: UUID | None) -> TableView | None:
+        return next((view for view in self.tables if view.table.id == table_id), None)
+
+
+def read_floor(house: House) -> Floor:
+    now, rates = clock.now(), house_rates(house)
+    present = visits_of(house).filter(left_at=None).select_related("table", "next_table")
+    visits = list(present.order_by("waiting_since", "queue_number", "arrived_at"))
+    by_id = {visit.id: visit for visit in visits}
+    games = {game.table_id: game for game in Game.objects.filter(house=house, state=Game.State.RUNNING)}
+    covered = Seat.objects.filter(game__in=games.values(), cover__isnull=False).order_by()
+    covers = {player: by_id[cover] for player, cover in covered.values_list("player_id", "cover_id")}
+    known = standings(house, visits)
+    seated: dict[UUID | None, dict[int | None, Visit]] = defaultdict(dict)
+    for visit in visits:
+        seated[visit.table_id][visit.chair] = visit
+
+    views = []
+    for table in tables_of(house):
+        game, sitters = games.get(table.id), seated[table.id]
+        view = TableView(table, rate_of_game(game) if game else rates.get(table.rate), game)
+        view.minutes = minutes_between(game.started_at, now) if game else 0
+        view.joining = [visit for visit in visits if visit.next_table_id == table.id]
+        size = max(view.rate.profile.players if view.rate else 0, *(1 + (chair or 0) for chair in sitters), 0)
+        for position in range(size if sitters else 0):
+            chair = Chair(position, sitters.get(position))
+            if chair.visit:
+                chair.cover, chair.standing = covers.get(chair.visit.id), known[chair.visit.id]
+                chair.runs_low = view.rate is not None and runs_low(chair.visit, chair.standing, view.rate)
+            view.chairs.append(chair)
+        views.append(view)
+    return Floor(now, rates, views, visits, known, {cover.id for cover in covers.values()})
+
+
+def runs_low(visit: Visit, standing: Standing, rate: HouseRate) -> bool:
+    """Whether a known balance would not cover another last place. No-rate guests just pay as they leave."""
+    if standing.balance is None or not rate.rate.per_1000 or (visit.is_crew and not visit.holds_tokens):
+        return False
+    return standing.balance < cost_of_last_place(rate.version_id, rate.id)
+
+
+def tally(day: Day) -> tuple[int, int]:
+    """The day's finished games and its guests."""
+    games = Game.objects.filter(day=day, state=Game.State.FINISHED).count()
+    return games, Visit.objects.filter(day=day, crew=None, is_cancelled=False).count()
+
+
+def minutes_between(start: datetime, end: datetime) -> int:
+    return max(0, int((end - start).total_seconds()) // 60)

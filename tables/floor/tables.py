@@ -1,0 +1,52 @@
+"""The house's tables."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import Conflict
+from tables.floor.models import Table
+from tables.games.models import Game
+from tables.houses.models import House, Role
+from tables.records import Id, find
+from tables.writing.models import AuditLine
+from tables.writing.path import Answer, Write, use_case
+
+
+def tables_of(house: House) -> QuerySet[Table]:
+    return Table.objects.filter(house=house, is_retired=False)
+
+
+def find_table(write: Write, table_id: Id) -> Table:
+    return find(tables_of(write.house), table_id)
+
+
+def game_at(table: Table) -> Game | None:
+    return Game.objects.filter(table=table, state=Game.State.RUNNING).first()
+
+
+def require_idle(table: Table) -> None:
+    if game := game_at(table):
+        starts = AuditLine.objects.filter(house_id=table.house_id, at=game.started_at).order_by("-number")
+        name = starts.values_list("actor__name", flat=True).first() or ""
+        message = _("A game is in play at %(table)s. %(name)s started it.") % {
+            "table": table.name,
+            "name": name,
+        }
+        raise Conflict("table_busy", message)
+
+
+def require_in_service(table: Table) -> None:
+    if not table.in_service:
+        raise Conflict("out_of_service", _("%(table)s is out of service.") % {"table": table.name})
+
+
+@use_case(Role.MANAGER)
+def add_tables(write: Write, *, count: int) -> Answer:
+    limits.checked_sum(count, "tables", most=limits.TABLES - tables_of(write.house).count())
+    first = Table.objects.filter(house=write.house).count() + 1
+    added = Table.objects.bulk_create(
+        Table(house=write.house, name=_("Table %(number)s") % {"number": number}, position=number)
+        for number in range(first, first + count)
+    )
+    return {"tables": [table.id for table in added]}

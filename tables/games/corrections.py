@@ -1,0 +1,150 @@
+"""Correcting or voiding a result. The first entry stays; a linked one posts the difference."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from ledger.posting import negated
+from rules.outcome import Outcome
+from tables import limits
+from tables.books.counter import faces_of
+from tables.books.kinds import EntryKind
+from tables.books.lines import EARLIER_DAYS, Moves, Tokens, check_absorbable, without_moving
+from tables.books.people import author_name
+from tables.books.undo_window import require_undo_or_manager
+from tables.days.models import Day
+from tables.errors import BadInput, Conflict
+from tables.games.lookup import games_of, mirror, new_seats, visits_in
+from tables.games.models import Game, Seat
+from tables.games.payouts import differences
+from tables.games.postings import game_lines, with_fee_tokens
+from tables.games.reckoning import Reckoning, reckon
+from tables.games.starting import players_for
+from tables.houses.profiles import HouseRate, house_rates, pick_rate, profile_of, rate_of
+from tables.records import Id, find
+from tables.writing.path import Answer, Write, use_case
+
+_STATE_AFTER = {
+    EntryKind.RESULT.value: Game.State.FINISHED,
+    EntryKind.CORRECTION.value: Game.State.FINISHED,
+    EntryKind.ABANDON.value: Game.State.ABANDONED,
+    EntryKind.VOID.value: Game.State.VOID,
+}
+
+
+def rates_for_correction(game: Game) -> dict[str, HouseRate]:
+    """The rates of the version that the game was played under, then today's others of the same size."""
+    own = profile_of(game.version_id)
+    rates = {rate.id: rate_of(game.version_id, rate.id) for rate in own.rates}
+    for rate in house_rates(game.house).values():
+        if (rate.profile.players, rate.profile.custody) == (own.players, own.custody):
+            rates.setdefault(rate.id, rate)
+    return rates
+
+
+def preview_correction(day: Day, game: Game, outcome: Outcome, visit_ids: Sequence[Id] | None) -> Reckoning:
+    rate = pick_rate(rates_for_correction(game), outcome.rate or game.rate)
+    seats = list(game.seats.all())
+    if visit_ids is not None and [str(id) for id in visit_ids] != [str(seat.visit_id) for seat in seats]:
+        seats = _reseated(day, game, rate, seats, visit_ids)
+    return reckon(rate, game.tax_rate, seats, replace(outcome, rate=rate.id))
+
+
+@use_case()
+def correct_result(
+    write: Write,
+    *,
+    game_id: Id,
+    outcome: Outcome,
+    reason: str,
+    fee_tokens: Tokens | None = None,
+    visit_ids: Sequence[Id] | None = None,
+    moves: Moves = Moves.NOW,
+    replaces: Id | None = None,
+) -> Answer:
+    """Give the whole result again. `replaces` is the result that the caller saw, if they saw one."""
+    game, current = _ended_game(write, game_id, replaces)
+    if game.state != Game.State.FINISHED:
+        raise Conflict("no_result", _("This game has no result to correct."))
+    reckoning = preview_correction(write.day, game, outcome, visit_ids)
+    reckoning = with_fee_tokens(write, reckoning, fee_tokens, faces_of(write), confirm=True)
+    return _amend(write, game, current, EntryKind.CORRECTION, reckoning, reason, moves)
+
+
+@use_case()
+def void_result(
+    write: Write, *, game_id: Id, reason: str, moves: Moves = Moves.NOW, replaces: Id | None = None
+) -> Answer:
+    game, current = _ended_game(write, game_id, replaces)
+    return _amend(write, game, current, EntryKind.VOID, Reckoning.of(current).voided(), reason, moves)
+
+
+def undo_amendment(write: Write, entry: Entry, game: Game) -> None:
+    if game.result_id != entry.id or entry.amends is None:
+        raise Conflict("changed_since", _("The result has been corrected again since. Undo that first."))
+    _make_current(game, entry.amends)
+
+
+def _ended_game(write: Write, game_id: Id, replaces: Id | None) -> tuple[Game, Entry]:
+    game = find(games_of(write.house), game_id)
+    if game.result is None:
+        raise Conflict("no_result", _("This game has no result to correct."))
+    name = {"name": author_name(game.result)}
+    if game.state == Game.State.VOID:
+        raise Conflict("already_void", _("%(name)s has already voided this game.") % name)
+    if replaces and str(replaces) != str(game.result_id):
+        raise Conflict("changed_since", _("%(name)s has just changed this result. Look at it again.") % name)
+    return game, game.result
+
+
+def _amend(
+    write: Write, game: Game, current: Entry, kind: EntryKind, new: Reckoning, reason: str, moves: Moves
+) -> Answer:
+    reason = limits.checked_reason(reason)
+    check_absorbable(moves, day_is_closed=game.day_id != write.day.id)
+    write.require_open_day()
+    require_undo_or_manager(
+        write, current.author, game.ended_at or current.recorded_at, game.day_id == write.day.id
+    )
+    old = Reckoning.of(current)
+    visits, faces = visits_in(write.house, old, new), faces_of(write)
+    to_members = moves == Moves.MEMBER
+    lines = [
+        *game_lines(new, visits, faces, to_members=to_members),
+        *negated(game_lines(old, visits, faces, to_members=to_members)),
+    ]
+    if moves == Moves.ABSORBED:
+        lines = without_moving(lines, faces, EARLIER_DAYS)
+    facts = {**new.facts(), "moves": moves.value}
+    _make_current(game, write.post(kind, lines, subject=game.id, facts=facts, note=reason, amends=current))
+    changes = [{"visit": visit, "amount": amount} for visit, amount in differences(old, new).items()]
+    return {"id": game.id, **new.answer(), "differences": changes}
+
+
+def _make_current(game: Game, entry: Entry) -> None:
+    reckoning = Reckoning.of(entry)
+    game.result, game.state = entry, _STATE_AFTER[entry.kind]
+    game.version_id, game.rate = reckoning.version, reckoning.rate
+    game.save(update_fields=["result", "state", "version", "rate"])
+    mirror(game, reckoning)
+
+
+def _reseated(
+    day: Day, game: Game, rate: HouseRate, seats: list[Seat], visit_ids: Sequence[Id]
+) -> list[Seat]:
+    """Whoever was in the game keeps their seat's terms; a newcomer takes over a freed seat."""
+    visits = players_for(day.house, rate, visit_ids)
+    kept: dict[UUID, Seat] = {seat.visit_id: seat for seat in seats}
+    freed = [seat.slot for seat in seats if seat.visit_id not in {visit.id for visit in visits}]
+    newcomers = [visit for visit in visits if visit.id not in kept]
+    for visit, seat in zip(newcomers, new_seats(day, game, newcomers), strict=True):
+        if not visit.is_crew and visit.custody != rate.profile.custody:
+            raise BadInput(
+                "mixed_custody", _("Rates played with tokens and on account cannot be mixed."), "visits"
+            )
+        seat.slot = freed.pop(0)
+        kept[visit.id] = seat
+    return [kept[visit.id] for visit in visits]

@@ -1,0 +1,93 @@
+"""Finding games inside a write, and keeping their seats in step with the books."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables.books.people import author_name
+from tables.days.models import Day
+from tables.errors import Conflict
+from tables.games.models import Game, Seat
+from tables.games.reckoning import Reckoning, SeatFigures
+from tables.houses.models import House
+from tables.houses.profiles import HouseRate, rate_of
+from tables.prices.terms import perks_of, terms_for
+from tables.records import Id, find
+from tables.visits.lookup import visits_of
+from tables.visits.models import Visit
+from tables.writing.path import Write
+
+
+def games_of(house: House) -> QuerySet[Game]:
+    return Game.objects.filter(house=house).select_related("table", "result")
+
+
+def rate_of_game(game: Game) -> HouseRate:
+    return rate_of(game.version_id, game.rate)
+
+
+def running_game(write: Write, game_id: Id) -> Game:
+    game = find(games_of(write.house), game_id)
+    if game.result:
+        message = _("This game has already ended. %(name)s recorded it.") % {"name": author_name(game.result)}
+        raise Conflict("game_ended", message)
+    if not game.is_running:
+        raise Conflict("game_ended", _("This game's start was undone."))
+    return game
+
+
+def visits_in(house: House, *reckonings: Reckoning) -> dict[UUID, Visit]:
+    ids = {id for reckoning in reckonings for seat in reckoning.seats for id in (seat.visit, seat.payer)}
+    return visits_of(house).in_bulk(ids)
+
+
+def new_seats(day: Day, game: Game, visits: Sequence[Visit]) -> list[Seat]:
+    """Unsaved seats, priced as of the game's start."""
+    perks = perks_of(visits)
+    fee = rate_of_game(game).rate.game_fee
+    return [
+        Seat(
+            game=game,
+            position=position,
+            slot=position,
+            visit=visit,
+            payer=visit,
+            player=visit,
+            is_running=game.is_running,
+            terms=terms_for(day, visit, visit, fee, game.started_at, game.id, perks).model_dump(
+                mode="json", exclude_defaults=True
+            ),
+        )
+        for position, visit in enumerate(visits)
+    ]
+
+
+def reprice(write: Write, seat: Seat) -> None:
+    game, perks = seat.game, perks_of([seat.payer])
+    fee = rate_of_game(game).rate.game_fee
+    terms = terms_for(write.day, seat.visit, seat.payer, fee, game.started_at, game.id, perks)
+    seat.terms = terms.model_dump(mode="json", exclude_defaults=True)
+    seat.save()
+
+
+def mirrored(position: int, figures: SeatFigures) -> dict[str, object]:
+    """The columns of a seat that repeat the books."""
+    return {
+        "position": position,
+        "visit_id": figures.visit,
+        "payer_id": figures.payer,
+        "terms": figures.terms.model_dump(mode="json", exclude_defaults=True),
+        "rank": figures.rank,
+        "score": figures.score,
+        "tenths": figures.tenths,
+        "winnings": figures.winnings,
+        "fee": figures.fee,
+    }
+
+
+def mirror(game: Game, reckoning: Reckoning) -> None:
+    for position, figures in enumerate(reckoning.seats):
+        seat = Seat.objects.filter(game=game, slot=figures.slot)
+        seat.update(is_running=game.is_running, **mirrored(position, figures))

@@ -1,0 +1,73 @@
+"""The legs that a game's reckoning puts in the books."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from ledger.accounts import Kind, Ref
+from ledger.posting import Line
+from tables.books.counter import checked_tokens, confirm_stock
+from tables.books.kinds import CashFlow
+from tables.books.lines import Tokens, cash_in, opposite, tokens_taken_back, value_of
+from tables.errors import BadInput
+from tables.games.reckoning import Reckoning, SeatFigures
+from tables.visits.arrival import refuse_tokens_on_account
+from tables.visits.lookup import on_account
+from tables.visits.models import Visit
+from tables.writing.path import Write
+
+MOST_CHANGE = 20_000
+
+
+def with_fee_tokens(
+    write: Write, reckoning: Reckoning, fee_tokens: Tokens | None, faces: Tokens, *, confirm: bool
+) -> Reckoning:
+    if reckoning.house_rate.profile.custody == "account":
+        refuse_tokens_on_account(fee_tokens, "fee_tokens")
+    tokens = checked_tokens(fee_tokens, faces, "fee_tokens")
+    if value_of(tokens, faces) > reckoning.fees + max([MOST_CHANGE, *faces.values()]):
+        message = _("Those tokens are worth far more than the fees of %(fees)s.")
+        raise BadInput("too_large", message % {"fees": f"{reckoning.fees:,}"}, "fee_tokens")
+    confirm_stock(write, opposite(tokens), confirm)
+    return reckoning.model_copy(update={"fee_tokens": tokens})
+
+
+def game_lines(
+    reckoning: Reckoning, visits: Mapping[UUID, Visit], faces: Tokens, *, to_members: bool = False
+) -> list[Line]:
+    """With `to_members`, fees and gifts go on each person's account even under table custody."""
+    lines = [line for seat in reckoning.seats for line in _house_lines(reckoning, seat, visits[seat.payer])]
+    on_books = reckoning.house_rate.profile.custody == "account"
+    if on_books or to_members:
+        for seat in reckoning.seats:
+            won = (seat.winnings or 0) if on_books else seat.gift
+            lines += [
+                on_account(visits[seat.visit], won, "game"),
+                on_account(visits[seat.payer], -seat.fee, "game"),
+            ]
+    else:
+        lines += [
+            *tokens_taken_back(reckoning.fee_tokens, faces),
+            cash_in(reckoning.fees - value_of(reckoning.fee_tokens, faces), CashFlow.FEES),
+            cash_in(-reckoning.gifts, CashFlow.GIFTS),
+        ]
+    return lines
+
+
+def _house_lines(reckoning: Reckoning, seat: SeatFigures, payer: Visit) -> list[Line]:
+    def taxed(ref: Ref, amount: int, tag: str) -> Line:
+        return Line(ref, amount, tag, reckoning.rate, str(payer.id), reckoning.tax_rate)
+
+    sales = Ref(Kind.SALES, "crew" if payer.is_crew else "")
+    return [
+        taxed(sales, -seat.game_fee, "game_fee"),
+        taxed(sales, -seat.top_fee, "top_fee"),
+        *(
+            taxed(Ref(Kind.DISCOUNTS, str(cut.offer or "")), cut.amount, cut.kind.value)
+            for cut in seat.reductions
+        ),
+        Line(Ref(Kind.GIFTS), seat.gift, rate=reckoning.rate, payer=str(seat.visit)),
+        Line(Ref(Kind.REBATES), seat.rebate, payer=str(payer.id)),
+        on_account(payer, seat.rebate, "rebate"),
+    ]

@@ -1,0 +1,86 @@
+"""Starting a game."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from tables.books.counter import confirm_warnings
+from tables.errors import BadInput, Conflict
+from tables.floor.models import Table
+from tables.floor.tables import find_table, require_idle, require_in_service
+from tables.games.gifts import gifts_paid
+from tables.games.lookup import new_seats, running_game
+from tables.games.models import Game, Seat
+from tables.houses.models import House
+from tables.houses.profiles import HouseRate, house_rates, pick_rate
+from tables.records import Id
+from tables.seating.chairs import place, require_accepts, undoable_floor
+from tables.seating.wishes import apart_warnings
+from tables.visits.lookup import find_visits, require_not_playing, require_present
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def start_game(
+    write: Write, *, table_id: Id, rate: str, visit_ids: Sequence[Id], confirm: bool = False
+) -> Answer:
+    """Move the visits to the table, first dealer first, and start. Anyone else seated there waits again."""
+    table = find_table(write, table_id)
+    house_rate = pick_rate(house_rates(write.house), rate)
+    visits = players_for(write.house, house_rate, visit_ids)
+    write.require_open_day()
+    for visit in visits:
+        require_present(visit)
+    require_not_playing(visits)
+    require_idle(table)
+    require_in_service(table)
+    for visit in visits:
+        require_accepts(visit, house_rate)
+    if not confirm:
+        confirm_warnings(apart_warnings(visits), confirm)
+
+    game = new_game(write, table, house_rate)
+    game.save(force_insert=True)
+    Seat.objects.bulk_create(new_seats(write.day, game, visits))
+    if [(visit.table_id, visit.chair) for visit in visits] != [(table.id, n) for n in range(len(visits))]:
+        with undoable_floor(write):
+            place(write, table, dict(enumerate(visits)))
+    if table.rate != rate:
+        table.rate = rate
+        table.save(update_fields=["rate"])
+    return {"id": game.id, "number": game.number}
+
+
+@use_case()
+def withdraw_start(write: Write, *, game_id: Id) -> Answer:
+    """Undo a start made by mistake. The game stays on the sheet, marked; the players stay seated."""
+    game = running_game(write, game_id)
+    if gifts_paid(game):
+        raise Conflict("gift_paid", _("A gift has been paid in this game. Abandon the game instead."))
+    game.state, game.ended_at = Game.State.WITHDRAWN, write.now
+    game.save(update_fields=["state", "ended_at"])
+    game.seats.update(is_running=False)
+    return {"id": game.id}
+
+
+def players_for(house: House, rate: HouseRate, visit_ids: Sequence[Id]) -> list[Visit]:
+    if len(visit_ids) != rate.profile.players:
+        message = _("%(rate)s needs %(needed)s players, not %(given)s.")
+        counts = {"rate": rate.name, "needed": rate.profile.players, "given": len(visit_ids)}
+        raise BadInput("wrong_player_count", message % counts, "visits")
+    return find_visits(house, visit_ids)
+
+
+def new_game(write: Write, table: Table, rate: HouseRate) -> Game:
+    earlier = Game.objects.filter(day=write.day, table=table).exclude(state=Game.State.WITHDRAWN)
+    return Game(
+        house=write.house,
+        table=table,
+        version_id=rate.version_id,
+        rate=rate.id,
+        tax_rate=write.house.tax_rate,
+        day=write.day,
+        number=earlier.count() + 1,
+        started_at=write.now,
+    )

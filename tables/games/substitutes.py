@@ -1,0 +1,65 @@
+"""Changing who sits in a running game."""
+
+from django.utils.translation import gettext as _
+
+from tables.books.counter import confirm_warnings
+from tables.errors import Conflict
+from tables.games.lookup import rate_of_game, reprice
+from tables.games.models import Seat
+from tables.records import Id
+from tables.seating.chairs import require_accepts, seated_at, send_to_queue, sit
+from tables.seating.wishes import apart_warnings
+from tables.visits.lookup import present_crew, present_guest, present_visit, require_not_playing
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def hand_over_seat(
+    write: Write, *, visit_id: Id, to_visit_id: Id, takes_result: bool, takes_fee: bool, confirm: bool = False
+) -> Answer:
+    """Free a player in mid-game. What the newcomer does not take on stays with whoever bore it."""
+    leaver, newcomer = present_visit(write, visit_id), present_visit(write, to_visit_id)
+    seat = _running_seat(leaver)
+    if seat.cover_id != newcomer.id:
+        require_not_playing([newcomer])
+    require_accepts(newcomer, rate_of_game(seat.game))
+    if Seat.objects.filter(game=seat.game, visit=newcomer).exclude(pk=seat.pk).exists():
+        raise Conflict("two_seats", _("%(name)s cannot take two seats.") % {"name": newcomer.name})
+    others = [visit for visit in seated_at(seat.game.table) if visit != leaver]
+    confirm_warnings(apart_warnings([*others, newcomer]), confirm)
+
+    seat.player, seat.cover = newcomer, None
+    seat.visit = newcomer if takes_result else seat.visit
+    seat.payer = newcomer if takes_fee else seat.payer
+    if takes_result or takes_fee:
+        reprice(write, seat)
+    seat.save()
+    if not leaver.is_crew:
+        Visit.objects.filter(pk=leaver.pk).update(intent=Visit.Intent.LAST)
+    send_to_queue(write, [leaver])
+    sit(newcomer, seat.game.table, seat.position)
+    write.details = {"to": newcomer.id, "takes_result": takes_result, "takes_fee": takes_fee}
+    return {"id": leaver.id}
+
+
+@use_case()
+def cover_seat(write: Write, *, visit_id: Id, crew_visit_id: Id | None) -> Answer:
+    """Crew play a few hands for a guest (代走), whose result it stays. No crew ends the cover."""
+    guest = present_guest(write, visit_id)
+    seat = _running_seat(guest)
+    crew = present_crew(write, crew_visit_id) if crew_visit_id else None
+    if crew:
+        require_not_playing([crew])
+    seat.cover = crew
+    seat.save(update_fields=["cover"])
+    Visit.objects.filter(pk=guest.pk).update(is_away=crew is not None)
+    write.details = {"crew": crew.id if crew else None}
+    return {"id": guest.id}
+
+
+def _running_seat(visit: Visit) -> Seat:
+    seat = Seat.objects.filter(player=visit, is_running=True).select_related("game__table").first()
+    if seat is None:
+        raise Conflict("not_playing", _("%(name)s is not in a game.") % {"name": visit.name})
+    return seat

@@ -1,0 +1,31 @@
+"""API tokens, stored only as digests."""
+
+import hashlib
+import secrets
+
+from tables import limits
+from tables.houses.models import ApiToken, Role
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case(Role.OWNER, secrets=("token",))
+def issue_api_token(write: Write, *, name: str) -> Answer:
+    secret = secrets.token_urlsafe(32)
+    token = ApiToken.objects.create(
+        house=write.house,
+        staff=write.staff,
+        name=limits.checked_name(name),
+        digest=digest_of(secret),
+        created_at=write.now,
+    )
+    return {"id": token.id, "token": secret}
+
+
+def find_api_token(secret: str) -> ApiToken | None:
+    tokens = ApiToken.objects.filter(digest=digest_of(secret), revoked_at=None, staff__is_active=True)
+    return tokens.select_related("staff__house").first()
+
+
+def digest_of(secret: str) -> str:
+    # 256 random bits need no slow hash.
+    return hashlib.sha256(secret.encode()).hexdigest()

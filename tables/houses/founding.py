@@ -1,0 +1,53 @@
+"""Creating a house: the one write that has no house to lock yet."""
+
+from collections.abc import Mapping
+from zoneinfo import available_timezones
+
+from django.utils.translation import gettext as _
+
+from ledger.books import open_book
+from ledger.locking import write_transaction
+from ledger.models import Period
+from tables import clock, limits
+from tables.days.drawer import receive_tokens
+from tables.days.models import Day
+from tables.errors import BadInput
+from tables.floor.tables import add_tables
+from tables.houses.models import House, Role, Staff, User
+from tables.houses.rule_sets import add_rule_set
+from tables.writing.path import Caller
+
+
+def found_house(
+    *,
+    name: str,
+    profile_text: str,
+    tables: int,
+    owner: User | None,
+    owner_name: str,
+    stock: Mapping[str, int] | None = None,
+    time_zone: str = "Asia/Tokyo",
+    is_sample: bool = False,
+) -> Staff:
+    """Create a house with its rules, tables and opening stock, and return its owner's post."""
+    if time_zone not in available_timezones():
+        raise BadInput("unknown_time_zone", _("There is no such time zone."), "time_zone")
+    with write_transaction():
+        book = open_book()
+        house = House.objects.create(
+            book=book,
+            name=limits.checked_name(name),
+            time_zone=time_zone,
+            is_sample=is_sample,
+            created_at=clock.now(),
+        )
+        Day.objects.create(house=house, period=Period.objects.get(book=book), number=1)
+        staff = Staff.objects.create(
+            house=house, user=owner, name=limits.checked_name(owner_name, "owner_name"), role=Role.OWNER
+        )
+        caller = Caller(staff)
+        add_rule_set(caller, text=profile_text)
+        add_tables(caller, count=tables)
+        if stock and any(stock.values()):
+            receive_tokens(caller, tokens=stock)
+    return staff

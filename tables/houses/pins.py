@@ -1,0 +1,65 @@
+"""Hashed PINs, and the limit on guessing them."""
+
+import math
+import re
+import unicodedata
+from datetime import timedelta
+
+from django.contrib.auth.hashers import check_password, make_password
+from django.utils.translation import gettext as _
+
+from ledger.locking import write_transaction
+from tables import clock
+from tables.errors import BadInput, Forbidden, Locked
+from tables.houses.models import House, PinAttempts, Staff
+from tables.records import Id, find
+
+TRIES = 5
+LOCK_TIME = timedelta(minutes=5)
+
+
+def hashed_pin(pin: str) -> str:
+    pin = _as_typed(pin)
+    if not re.fullmatch(r"[0-9]{4,8}", pin):
+        raise BadInput("bad_pin", _("A PIN is 4 to 8 digits."), "pin")
+    return make_password(pin)
+
+
+def staff_by_pin(house: House, staff_id: Id, pin: str) -> Staff:
+    """Call outside any transaction, so that a failed try is committed on its own."""
+    staff = find(Staff.objects.filter(house=house, is_active=True).select_related("house"), staff_id)
+    check_pin(f"staff:{staff.id}", pin, staff.pin_hash)
+    return staff
+
+
+def check_pin(subject: str, pin: str, pin_hash: str) -> None:
+    take_a_try(subject)
+    if not check_password(_as_typed(pin), pin_hash):
+        raise Forbidden("wrong_pin", _("That PIN is not right."), "pin")
+    forget_tries(subject)
+
+
+def take_a_try(subject: str, *, tries: int = TRIES, lock_time: timedelta = LOCK_TIME) -> None:
+    """Count a try before it is judged, so that parallel guesses cannot outrun the limit."""
+    now = clock.now()
+    with write_transaction():
+        attempts, _created = PinAttempts.objects.select_for_update().get_or_create(
+            subject=subject, defaults={"last_at": now}
+        )
+        wait = attempts.last_at + lock_time - now
+        if wait <= timedelta(0):
+            attempts.count = 0
+        if attempts.count >= tries:
+            message = _("Too many wrong PINs. Try again in %(minutes)s min.")
+            raise Locked("locked", message % {"minutes": math.ceil(wait.total_seconds() / 60)}, "pin")
+        attempts.count, attempts.last_at = attempts.count + 1, now
+        attempts.save()
+
+
+def forget_tries(subject: str) -> None:
+    with write_transaction():
+        PinAttempts.objects.filter(subject=subject).delete()
+
+
+def _as_typed(pin: str) -> str:
+    return unicodedata.normalize("NFKC", pin).strip()

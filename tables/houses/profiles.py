@@ -1,0 +1,79 @@
+"""Reading a house's rule profiles."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from rules.profile import Profile, Rate, load_profile
+from tables.errors import BadInput
+from tables.houses.models import House, RuleSet, RuleVersion
+
+
+@dataclass(frozen=True)
+class HouseRate:
+    version_id: UUID
+    profile: Profile
+    rate: Rate
+
+    @property
+    def id(self) -> str:
+        return self.rate.id
+
+    @property
+    def name(self) -> str:
+        return self.rate.name
+
+    @property
+    def deposit(self) -> int:
+        return self.profile.deposit_value(self.rate)
+
+    @property
+    def kit(self) -> dict[str, int]:
+        return dict(self.rate.deposit.tokens) if self.rate.deposit else {}
+
+
+@lru_cache(maxsize=512)
+def profile_of(version_id: UUID) -> Profile:
+    """Safe to keep for good, since a version is never edited."""
+    return load_profile(RuleVersion.objects.values_list("text", flat=True).get(pk=version_id))
+
+
+def rate_of(version_id: UUID | str, rate_id: str) -> HouseRate:
+    version_id = UUID(str(version_id))
+    profile = profile_of(version_id)
+    return HouseRate(version_id, profile, profile.rate(rate_id))
+
+
+def current_versions(house: House) -> list[UUID]:
+    sets = RuleSet.objects.filter(house=house, is_retired=False).order_by("position")
+    return [version_id for version_id in sets.values_list("current_id", flat=True) if version_id]
+
+
+def house_rates(house: House) -> dict[str, HouseRate]:
+    """The rates that can be played now, in the order that the house lists them."""
+    return {
+        rate.id: HouseRate(version_id, profile_of(version_id), rate)
+        for version_id in current_versions(house)
+        for rate in profile_of(version_id).rates
+    }
+
+
+def pick_rate(rates: dict[str, HouseRate], rate_id: str, field: str = "rate") -> HouseRate:
+    if rate_id not in rates:
+        message = _("This house has no rate “%(rate)s”. It has: %(rates)s.")
+        raise BadInput("unknown_rate", message % {"rate": rate_id[:40], "rates": ", ".join(rates)}, field)
+    return rates[rate_id]
+
+
+def token_names(house: House) -> dict[str, str]:
+    names = {
+        "card": pgettext("token", "Cards"),
+        "basket": pgettext("token", "Baskets"),
+        "chip": pgettext("token", "Chips"),
+    }
+    for version_id in current_versions(house):
+        names.update(profile_of(version_id).token_names)
+    return names

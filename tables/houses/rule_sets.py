@@ -1,0 +1,50 @@
+"""Adding and revising rule profiles."""
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from ledger.accounts import register_token
+from ledger.errors import FaceValueConflict
+from rules.profile import load_profile
+from tables.errors import Conflict
+from tables.houses.models import Role, RuleSet, RuleVersion
+from tables.houses.profiles import house_rates
+from tables.records import Id, find
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case(Role.MANAGER)
+def add_rule_set(write: Write, *, text: str) -> Answer:
+    position = RuleSet.objects.filter(house=write.house).count()
+    return _save_version(write, RuleSet.objects.create(house=write.house, position=position), text)
+
+
+@use_case(Role.MANAGER)
+def revise_rule_set(write: Write, *, rule_set_id: Id, text: str) -> Answer:
+    return _save_version(write, find(RuleSet.objects.filter(house=write.house), rule_set_id), text)
+
+
+def _save_version(write: Write, rule_set: RuleSet, text: str) -> Answer:
+    profile = load_profile(text)
+    in_use = house_rates(write.house)
+    for rate in profile.rates:
+        if rate.id in in_use and in_use[rate.id].version_id != rule_set.current_id:
+            message = _("Another of this house's profiles already has a rate with the id “%(rate)s”.")
+            raise Conflict("rate_id_taken", message % {"rate": rate.id})
+    for kind, face_value in profile.tokens.items():
+        try:
+            register_token(write.house.book_id, kind, face_value)
+        except FaceValueConflict:
+            message = _("The token “%(kind)s” is in use at another value. Give the new price a new kind.")
+            raise Conflict("face_value_fixed", message % {"kind": kind}) from None
+    number = (rule_set.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    rule_set.current = RuleVersion.objects.create(
+        house=write.house,
+        rule_set=rule_set,
+        number=number,
+        text=text,
+        author=write.staff,
+        created_at=write.now,
+    )
+    rule_set.save(update_fields=["current"])
+    return {"id": rule_set.id, "version": rule_set.current.id, "number": number}

@@ -1,0 +1,65 @@
+"""Who works in a house."""
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import BadInput, Conflict
+from tables.houses.models import Role, Staff, User
+from tables.houses.pins import forget_tries, hashed_pin
+from tables.records import Id, find
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case(Role.MANAGER)
+def add_staff(
+    write: Write, *, name: str, role: str, pin: str = "", username: str = "", password: str = ""
+) -> Answer:
+    """Without a user name, the person works only by PIN, on a terminal that someone has signed in."""
+    _require_power_over(write, role)
+    staff = Staff.objects.create(
+        house=write.house,
+        user=new_user(username, password) if username or password else None,
+        name=limits.checked_name(name),
+        role=role,
+        pin_hash=hashed_pin(pin) if pin else "",
+    )
+    write.details = {"role": role}
+    return {"id": staff.id}
+
+
+@use_case()
+def set_staff_pin(write: Write, *, staff_id: Id, pin: str) -> Answer:
+    staff = find(Staff.objects.filter(house=write.house), staff_id)
+    if staff.id != write.staff.id:
+        write.require(Role.MANAGER)
+        _require_power_over(write, staff.role)
+    staff.pin_hash = hashed_pin(pin)
+    staff.save(update_fields=["pin_hash"])
+    forget_tries(f"staff:{staff.id}")
+    return {"id": staff.id}
+
+
+def new_user(username: str, password: str) -> User:
+    user = User(username=User.normalize_username(username.strip()))
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise Conflict("username_taken", _("That user name is taken."), "username")
+    try:
+        user.clean_fields(exclude=["password"])
+    except ValidationError as error:
+        raise BadInput("bad_username", " ".join(error.messages), "username") from None
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise BadInput("weak_password", " ".join(error.messages), "password") from None
+    user.set_password(password)
+    user.save()
+    return user
+
+
+def _require_power_over(write: Write, role: str) -> None:
+    if role not in Role.values:
+        raise BadInput("unknown_role", _("There is no such role."), "role")
+    if role != Role.STAFF:
+        write.require(Role.OWNER)

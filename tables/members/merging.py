@@ -1,0 +1,57 @@
+"""Merging a duplicate into the member who is kept."""
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from ledger.accounts import balance
+from ledger.posting import Line
+from tables.books.kinds import EntryKind
+from tables.errors import BadInput, Conflict
+from tables.houses.models import Role
+from tables.members.models import Member, Pairing
+from tables.members.register import find_member
+from tables.members.search import search_text
+from tables.records import Id
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+_FILLED_IF_EMPTY = (
+    *("reading", "nickname", "phone", "pin_hash", "born_on"),
+    *("age_checked", "bar_reason", "fee_class_id", "usual_rates"),
+)
+
+
+@use_case(Role.MANAGER)
+def merge_members(write: Write, *, member_id: Id, duplicate_id: Id) -> Answer:
+    """The duplicate's row stays, pointing at the member, since the books name its account."""
+    member, duplicate = find_member(write, member_id), find_member(write, duplicate_id)
+    if member == duplicate:
+        raise BadInput("same_member", _("Choose two different members."), "other")
+    if Visit.objects.filter(member__in=[member, duplicate], left_at=None).count() > 1:
+        raise Conflict("both_present", _("Both are checked in. Check one out before merging."))
+
+    owed = balance(write.house.book_id, duplicate.account)
+    lines = [Line(duplicate.account, -owed), Line(member.account, owed)]
+    write.post(EntryKind.MERGE, lines, subject=member.id, facts={"duplicate": str(duplicate.id)})
+    Visit.objects.filter(member=duplicate).update(member=member)
+    Member.objects.filter(Q(pk=duplicate.pk) | Q(merged_into=duplicate)).update(merged_into=member)
+    _move_pairings(member, duplicate)
+
+    for field in _FILLED_IF_EMPTY:
+        setattr(member, field, getattr(member, field) or getattr(duplicate, field))
+    member.note = "\n".join(filter(None, [member.note, duplicate.note]))
+    member.last_visit_at = max(filter(None, [member.last_visit_at, duplicate.last_visit_at]), default=None)
+    member.search_text = search_text(member)
+    member.save()
+    return {"id": member.id}
+
+
+def _move_pairings(member: Member, duplicate: Member) -> None:
+    for pairing in Pairing.objects.filter(Q(first=duplicate) | Q(second=duplicate)):
+        other_id = pairing.second_id if pairing.first_id == duplicate.id else pairing.first_id
+        pairing.delete()
+        if other_id != member.id:
+            first, second = sorted([member.id, other_id])
+            Pairing.objects.get_or_create(
+                house=member.house, first_id=first, second_id=second, defaults={"wish": pairing.wish}
+            )

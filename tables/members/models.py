@@ -1,0 +1,56 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from ledger.accounts import Kind, Ref
+from tables.records import HouseRecord
+
+
+class Member(HouseRecord):
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=60)
+    reading = models.CharField(max_length=60, blank=True)
+    nickname = models.CharField(max_length=60, blank=True)
+    phone = models.CharField(max_length=60, blank=True)
+    note = models.TextField(blank=True)
+    search_text = models.TextField()
+    card_code = models.CharField(max_length=60, blank=True)
+    pin_hash = models.CharField(max_length=128, blank=True)
+    born_on = models.DateField(null=True, blank=True)
+    age_checked = models.BooleanField(default=False)
+    bar_reason = models.TextField(blank=True)
+    fee_class = models.ForeignKey("tables.Offer", models.PROTECT, null=True, blank=True, related_name="+")
+    usual_rates = models.JSONField(default=list)
+    last_visit_at = models.DateTimeField(null=True)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["house", "number"], name="one_member_number"),
+            models.UniqueConstraint(
+                fields=["house", "card_code"], condition=~models.Q(card_code=""), name="one_member_to_a_card"
+            ),
+        ]
+        indexes = [models.Index(fields=["house", "last_visit_at"])]
+
+    @property
+    def account(self) -> Ref:
+        return Ref(Kind.MEMBER, str(self.id))
+
+
+class Pairing(HouseRecord):
+    """Two members who must not, or want to, share a table."""
+
+    class Wish(models.TextChoices):
+        APART = "apart", _("Never at one table")
+        TOGETHER = "together", _("Like to sit together")
+
+    first = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    wish = models.CharField(max_length=10, choices=Wish)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["first", "second"], name="one_wish_for_a_pair"),
+            models.CheckConstraint(condition=models.Q(first__lt=models.F("second")), name="pair_in_order"),
+        ]

@@ -1,0 +1,109 @@
+"""Adding and editing members."""
+
+import datetime
+from dataclasses import dataclass
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import BadInput, Conflict
+from tables.houses.models import Role
+from tables.houses.pins import hashed_pin
+from tables.members.models import Member, Pairing
+from tables.members.search import folded, search_text
+from tables.prices.models import Offer
+from tables.records import Id, find
+from tables.writing.path import Answer, Write, use_case
+
+
+@dataclass(frozen=True)
+class MemberDetails:
+    name: str
+    reading: str = ""
+    nickname: str = ""
+    phone: str = ""
+    note: str = ""
+    card_code: str = ""
+    born_on: datetime.date | None = None
+    age_checked: bool = False
+    fee_class_id: Id | None = None
+
+
+def find_member(write: Write, member_id: Id) -> Member:
+    member = find(Member.objects.filter(house=write.house).select_related("merged_into"), member_id)
+    return member.merged_into or member
+
+
+@use_case()
+def add_member(write: Write, *, details: MemberDetails, pin: str = "") -> Answer:
+    last = Member.objects.filter(house=write.house).aggregate(last=Max("number"))["last"]
+    member = Member(house=write.house, number=(last or 0) + 1, created_at=write.now)
+    member.pin_hash = hashed_pin(pin) if pin else ""
+    _fill(write, member, details)
+    member.save(force_insert=True)
+    return {"id": member.id, "number": member.number, "balance": 0}
+
+
+@use_case()
+def edit_member(write: Write, *, member_id: Id, details: MemberDetails) -> Answer:
+    member = find_member(write, member_id)
+    _fill(write, member, details)
+    member.save()
+    return {"id": member.id}
+
+
+@use_case(Role.MANAGER)
+def bar_member(write: Write, *, member_id: Id, reason: str) -> Answer:
+    member = find_member(write, member_id)
+    member.bar_reason = limits.checked_reason(reason)
+    member.save(update_fields=["bar_reason"])
+    return {"id": member.id}
+
+
+@use_case(Role.MANAGER)
+def lift_bar(write: Write, *, member_id: Id) -> Answer:
+    member = find_member(write, member_id)
+    member.bar_reason = ""
+    member.save(update_fields=["bar_reason"])
+    return {"id": member.id}
+
+
+@use_case()
+def set_pairing(write: Write, *, member_id: Id, other_id: Id, wish: str | None) -> Answer:
+    """Note that two members must not, or want to, sit together. No `wish` removes the note."""
+    member, other = find_member(write, member_id), find_member(write, other_id)
+    if member == other:
+        raise BadInput("same_member", _("Choose two different members."), "other")
+    first, second = sorted([member.id, other.id])
+    if wish is None:
+        Pairing.objects.filter(first_id=first, second_id=second).delete()
+    elif wish in Pairing.Wish.values:
+        Pairing.objects.update_or_create(
+            house=write.house, first_id=first, second_id=second, defaults={"wish": wish}
+        )
+    else:
+        raise BadInput("unknown_choice", _("Choose one of the options."), "wish")
+    write.details = {"other": other.id, "wish": wish}
+    return {"id": member.id}
+
+
+def _fill(write: Write, member: Member, details: MemberDetails) -> None:
+    member.name = limits.checked_name(details.name)
+    member.reading = limits.checked_name(details.reading, "reading", required=False)
+    member.nickname = limits.checked_name(details.nickname, "nickname", required=False)
+    member.phone = limits.checked_name(details.phone, "phone", required=False)
+    member.note = limits.checked_text(details.note, "note")
+    member.card_code = limits.checked_name(folded(details.card_code), "card_code", required=False)
+    member.search_text = search_text(member)
+    member.age_checked = details.age_checked or details.born_on is not None
+    member.born_on = details.born_on
+    if details.born_on and details.born_on > write.now.astimezone(write.house.zone).date():
+        raise BadInput("date_ahead", _("A date of birth cannot be in the future."), "born_on")
+    classes = Offer.objects.filter(house=write.house, kind=Offer.Kind.FEE_CLASS)
+    member.fee_class = find(classes, details.fee_class_id) if details.fee_class_id else None
+    if member.card_code:
+        others = Member.objects.filter(house=write.house, card_code=member.card_code).exclude(pk=member.pk)
+        if holder := others.first():
+            message = _("That card belongs to %(name)s.") % {"name": holder.name}
+            raise Conflict("card_taken", message, "card_code")

@@ -1,0 +1,36 @@
+"""The house's own terms for crew, credit, free games and the deal."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import BadInput
+from tables.houses.models import House, Role
+from tables.writing.path import Answer, Write, use_case
+
+
+@dataclass(frozen=True)
+class Policies:
+    dealer_rotates: bool = True
+    credit_limit: int = 10_000
+    crew_pay_fees: bool = True
+    crew_get_gifts: bool = True
+    crew_rebate: int = 0
+    first_game: str = House.FirstGame.PAID
+    free_after_games: int | None = None
+
+
+@use_case(Role.MANAGER)
+def set_policies(write: Write, *, policies: Policies) -> Answer:
+    """Running games keep the terms they started with."""
+    limits.checked_sum(policies.credit_limit, "credit_limit", least=0)
+    limits.checked_sum(policies.crew_rebate, "crew_rebate", least=0)
+    if policies.free_after_games is not None:
+        limits.checked_sum(policies.free_after_games, "free_after_games", most=100)
+    if policies.first_game not in House.FirstGame.values:
+        raise BadInput("unknown_choice", _("Choose one of the options."), "first_game")
+    before = {name: getattr(write.house, name) for name in vars(policies)}
+    write.details = {name: [before[name], new] for name, new in vars(policies).items() if before[name] != new}
+    House.objects.filter(pk=write.house.id).update(**vars(policies))
+    return {"id": write.house.id}

@@ -1,0 +1,123 @@
+"""What a seat pays, fixed when its game starts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from pydantic import BaseModel, ConfigDict
+
+from tables.books.kinds import Discount
+from tables.days.models import Day
+from tables.games.models import Game, Seat
+from tables.houses.models import House
+from tables.prices.models import Perk
+from tables.visits.models import Visit
+
+_CHARGED = (Game.State.RUNNING, Game.State.FINISHED)
+
+
+class Reduction(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    kind: Discount
+    amount: int
+    offer: UUID | None = None
+    perk: UUID | None = None
+
+
+class Terms(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    pays_fees: bool = True
+    gets_gifts: bool = True
+    rebate: int = 0
+    reductions: tuple[Reduction, ...] = ()
+
+    def reductions_on(self, game_fee: int) -> tuple[Reduction, ...]:
+        """The reductions in order, cut so that they never exceed the fee."""
+        applied = []
+        for reduction in self.reductions:
+            if amount := min(reduction.amount, game_fee):
+                applied.append(reduction.model_copy(update={"amount": amount}))
+                game_fee -= amount
+        return tuple(applied)
+
+
+def terms_for(
+    day: Day,
+    bearer: Visit,
+    payer: Visit,
+    game_fee: int,
+    started_at: datetime,
+    game_id: UUID,
+    perks: Sequence[Perk],
+) -> Terms:
+    """Terms for a seat whose result is `bearer`'s and whose fee is `payer`'s."""
+    house = day.house
+    gets_gifts = house.crew_get_gifts or not bearer.is_crew
+    if payer.is_crew:
+        return Terms(pays_fees=house.crew_pay_fees, gets_gifts=gets_gifts, rebate=house.crew_rebate)
+    held = [perk for perk in perks if perk.visit_id == payer.id]
+    earlier = Seat.objects.filter(payer__member=payer.member, game__state__in=_CHARGED)
+    earlier = earlier.exclude(game_id=game_id).order_by()
+    if free := _free_game(day, payer, held, earlier, started_at):
+        return Terms(gets_gifts=gets_gifts, reductions=(free.model_copy(update={"amount": game_fee}),))
+
+    reductions = []
+    fee_class = payer.member.fee_class if payer.member else None
+    if fee_class and not fee_class.is_retired:
+        reductions.append(Reduction(kind=Discount.FEE_CLASS, amount=fee_class.discount, offer=fee_class.id))
+    if sum(reduction.amount for reduction in reductions) < game_fee:
+        reductions += _next_coupon(payer, held, game_id)
+    return Terms(gets_gifts=gets_gifts, reductions=tuple(reductions))
+
+
+def perks_of(visits: Sequence[Visit]) -> list[Perk]:
+    return list(
+        Perk.objects.filter(visit__in=visits, is_cancelled=False).order_by("starts_at", "entry__number")
+    )
+
+
+def spent_perks(visit: Visit, *, but_for_game: UUID | None = None) -> set[UUID]:
+    """The perks that have lowered a fee which was, or will be, charged."""
+    charged = Q(game__state__in=_CHARGED) | Q(
+        game__state=Game.State.ABANDONED, game__result__facts__charged=True
+    )
+    seats = (
+        Seat.objects.filter(charged, payer=visit)
+        .exclude(game__in=[but_for_game] if but_for_game else [])
+        .order_by()
+    )
+    return {
+        reduction.perk
+        for terms in seats.values_list("terms", flat=True)
+        for reduction in Terms.model_validate(terms).reductions
+        if reduction.perk
+    }
+
+
+def _free_game(
+    day: Day, payer: Visit, held: list[Perk], earlier: QuerySet[Seat], started_at: datetime
+) -> Reduction | None:
+    house = day.house
+    for perk in held:
+        if perk.ends_at and started_at < perk.ends_at:
+            return Reduction(kind=Discount.PASS, amount=0, offer=perk.offer_id, perk=perk.id)
+    today = earlier.filter(Q(game__day=day) | Q(payer=payer))
+    first_of = {House.FirstGame.NEW_MEMBER.value: earlier, House.FirstGame.EACH_VISIT.value: today}
+    if house.first_game in first_of and not first_of[house.first_game].exists():
+        return Reduction(kind=Discount.FIRST_GAME, amount=0)
+    if house.free_after_games and today.count() >= house.free_after_games:
+        return Reduction(kind=Discount.MANY_GAMES, amount=0)
+    return None
+
+
+def _next_coupon(payer: Visit, held: list[Perk], game_id: UUID) -> list[Reduction]:
+    coupons = [perk for perk in held if perk.ends_at is None]
+    spent = spent_perks(payer, but_for_game=game_id) if coupons else set()
+    return [
+        Reduction(kind=Discount.COUPON, amount=perk.discount, offer=perk.offer_id, perk=perk.id)
+        for perk in coupons
+        if perk.id not in spent
+    ][:1]

@@ -1,0 +1,35 @@
+"""What every record of a house has in common."""
+
+import uuid
+from typing import TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext as _
+
+from tables.errors import NotFound
+
+Id = uuid.UUID | str
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Record(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class HouseRecord(Record):
+    house = models.ForeignKey("tables.House", models.PROTECT, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+def find(rows: models.QuerySet[Row], id: Id) -> Row:
+    """The row with this id. `rows` must already be limited to one house."""
+    try:
+        return rows.get(pk=id)
+    except (rows.model.DoesNotExist, ValidationError):  # type: ignore[attr-defined]
+        raise NotFound("not_found", _("This house has no such record.")) from None

@@ -1,0 +1,196 @@
+"""Arranging the floor: seats, tables, and who is away or about to leave."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from tables.books.counter import confirm_warnings
+from tables.errors import BadInput, Conflict
+from tables.floor.models import Table
+from tables.floor.tables import find_table, game_at, require_idle, require_in_service
+from tables.games.models import Seat
+from tables.houses.profiles import HouseRate, house_rates, pick_rate
+from tables.records import Id
+from tables.seating.chairs import (
+    next_chairs,
+    place,
+    require_accepts,
+    seated_at,
+    send_to_queue,
+    sit,
+    undoable_floor,
+)
+from tables.seating.wishes import apart_warnings
+from tables.visits.lookup import find_visits, present_visit, require_not_playing, require_present, visits_of
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def seat_visit(write: Write, *, visit_id: Id, table_id: Id, confirm: bool = False) -> Answer:
+    """Give a free chair, or a crew member's. While a game runs there, promise it for the next one."""
+    visit, table = present_visit(write, visit_id), find_table(write, table_id)
+    require_in_service(table)
+    require_not_playing([visit])
+    sitters = [sitter for sitter in seated_at(table) if sitter != visit]
+    rate = _rate_to_play(write, table, visit, is_empty=not sitters)
+    require_accepts(visit, rate)
+    with undoable_floor(write):
+        if visit.intent == Visit.Intent.LAST and visit.table_id is None:
+            Visit.objects.filter(pk=visit.pk).update(intent=Visit.Intent.STAYING)
+        if game_at(table):
+            _promise(write, visit, table, sitters, confirm)
+        else:
+            chairs = {sitter.chair or 0: sitter for sitter in sitters}
+            chairs[_chair_for(visit, table, chairs, rate)] = visit
+            confirm_warnings(apart_warnings(list(chairs.values())), confirm)
+            place(write, table, chairs)
+    Table.objects.filter(pk=table.pk).update(rate=rate.id)
+    return {"id": visit.id}
+
+
+@use_case()
+def seat_table(
+    write: Write, *, table_id: Id, rate: str, visit_ids: Sequence[Id], confirm: bool = False
+) -> Answer:
+    """Set a table's rate and who sits there, without starting a game."""
+    table = find_table(write, table_id)
+    house_rate = pick_rate(house_rates(write.house), rate)
+    if len(visit_ids) > house_rate.profile.players:
+        raise BadInput("table_full", _("%(table)s has no seat to give.") % {"table": table.name}, "visits")
+    visits = find_visits(write.house, visit_ids)
+    require_idle(table)
+    require_in_service(table)
+    require_not_playing(visits)
+    for visit in visits:
+        require_present(visit)
+        require_accepts(visit, house_rate)
+    confirm_warnings(apart_warnings(visits), confirm)
+    if table.rate == rate or not seated_at(table):
+        with undoable_floor(write):
+            place(write, table, dict(enumerate(visits)))
+    else:
+        place(write, table, dict(enumerate(visits)))
+    Table.objects.filter(pk=table.pk).update(rate=rate)
+    return {"id": table.id}
+
+
+@use_case()
+def unseat_visit(write: Write, *, visit_id: Id) -> Answer:
+    visit = present_visit(write, visit_id)
+    require_not_playing([visit])
+    with undoable_floor(write):
+        if visit.table_id:
+            send_to_queue(write, [visit])
+        else:
+            Visit.objects.filter(pk=visit.pk).update(next_table=None)
+    return {"id": visit.id}
+
+
+@use_case()
+def swap_seats(write: Write, *, visit_id: Id, other_id: Id, confirm: bool = False) -> Answer:
+    """Swap two seated people: between games at any tables, or within one running game."""
+    pair = find_visits(write.house, [visit_id, other_id])
+    places = [(visit.table, visit.chair) for visit in pair]
+    seats = list(Seat.objects.filter(player__in=pair, is_running=True))
+    if len(seats) == len(pair) and seats[0].game_id == seats[1].game_id:
+        seats[0].position, seats[1].position = seats[1].position, seats[0].position
+        Seat.objects.bulk_update(seats, ["position"])
+        _exchange(write, pair, places, confirm=True)
+    else:
+        require_not_playing(pair)
+        with undoable_floor(write):
+            _exchange(write, pair, places, confirm=confirm)
+    return {"id": pair[0].id}
+
+
+@use_case()
+def move_table(write: Write, *, table_id: Id, to_table_id: Id) -> Answer:
+    """Move everyone, and any game in play, to an empty table."""
+    table, target = find_table(write, table_id), find_table(write, to_table_id)
+    require_in_service(target)
+    if seated_at(target):
+        raise Conflict("table_taken", _("%(table)s is not empty.") % {"table": target.name})
+    if game := game_at(table):
+        game.table = target
+        game.save(update_fields=["table"])
+    Visit.objects.filter(table=table).update(table=target)
+    Visit.objects.filter(next_table=table).update(next_table=target)
+    Table.objects.filter(pk=target.pk).update(rate=table.rate)
+    write.details = {"from": table.id}
+    return {"id": target.id}
+
+
+@use_case()
+def set_table_service(write: Write, *, table_id: Id, in_service: bool) -> Answer:
+    table = find_table(write, table_id)
+    if not in_service:
+        require_idle(table)
+        send_to_queue(write, seated_at(table))
+    Table.objects.filter(pk=table.pk).update(in_service=in_service)
+    write.details = {"in_service": in_service}
+    return {"id": table.id}
+
+
+@use_case()
+def set_intent(write: Write, *, visit_id: Id, intent: str) -> Answer:
+    """Note ラス半 or もしラス, or take it back."""
+    visit = present_visit(write, visit_id)
+    if intent not in Visit.Intent.values:
+        raise BadInput("unknown_choice", _("Choose one of the options."), "intent")
+    with undoable_floor(write):
+        Visit.objects.filter(pk=visit.pk).update(intent=intent)
+        if intent == Visit.Intent.LAST:
+            Visit.objects.filter(pk=visit.pk).update(next_table=None)
+    return {"id": visit.id}
+
+
+@use_case()
+def set_away(write: Write, *, visit_id: Id, away: bool) -> Answer:
+    visit = present_visit(write, visit_id)
+    with undoable_floor(write):
+        Visit.objects.filter(pk=visit.pk).update(is_away=away)
+    if not away:
+        Seat.objects.filter(player=visit, is_running=True).update(cover=None)
+    return {"id": visit.id}
+
+
+def _rate_to_play(write: Write, table: Table, visit: Visit, *, is_empty: bool) -> HouseRate:
+    """The table's rate; an empty table takes one that its first sitter accepts."""
+    rates = house_rates(write.house)
+    if is_empty and not (table.rate in rates and visit.accepts(table.rate)):
+        return pick_rate(rates, next((id for id in rates if visit.accepts(id)), table.rate))
+    return pick_rate(rates, table.rate)
+
+
+def _chair_for(visit: Visit, table: Table, chairs: dict[int, Visit], rate: HouseRate) -> int:
+    free = [chair for chair in range(rate.profile.players) if chair not in chairs]
+    relieved = [chair for chair, sitter in chairs.items() if sitter.is_crew and not visit.is_crew]
+    if not (free or relieved):
+        raise Conflict("table_full", _("%(table)s has no seat to give.") % {"table": table.name})
+    return (free or relieved)[0]
+
+
+def _promise(write: Write, visit: Visit, table: Table, players: list[Visit], confirm: bool) -> None:
+    promised = visits_of(write.house).filter(next_table=table, left_at=None).exclude(pk=visit.pk)
+    joining = [*promised.order_by("queue_number"), visit]
+    after = list(next_chairs(players, joining).values())
+    if visit not in after:
+        raise Conflict("table_full", _("%(table)s has no seat to give.") % {"table": table.name})
+    confirm_warnings(apart_warnings(after), confirm)
+    Visit.objects.filter(pk=visit.pk).update(table=None, chair=None, next_table=table)
+
+
+def _exchange(
+    write: Write, pair: list[Visit], places: list[tuple[Table | None, int | None]], *, confirm: bool
+) -> None:
+    rates = house_rates(write.house)
+    Visit.objects.filter(pk__in=[visit.pk for visit in pair]).update(chair=None)
+    for visit, (table, chair) in zip(pair, reversed(places), strict=True):
+        if table is None or chair is None:
+            raise Conflict("not_seated", _("Both must be seated to swap."))
+        if table != visit.table:
+            require_accepts(visit, pick_rate(rates, table.rate))
+        sit(visit, table, chair)
+    for table in {table for table, _chair in places if table}:
+        confirm_warnings(apart_warnings(seated_at(table)), confirm)

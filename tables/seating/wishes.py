@@ -1,0 +1,56 @@
+"""Who must not, or wants to, sit together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from django.utils.translation import gettext as _
+
+from tables.members.models import Pairing
+from tables.visits.models import Visit
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """Pairs of `person_of` values."""
+
+    apart: frozenset[frozenset[str]] = frozenset()
+    together: frozenset[frozenset[str]] = frozenset()
+
+    def clash(self, visit: Visit, others: Sequence[Visit]) -> bool:
+        return any(_pair(visit, other) in self.apart for other in others)
+
+    def suit(self, visit: Visit, others: Sequence[Visit]) -> bool:
+        return any(_pair(visit, other) in self.together for other in others)
+
+
+def person_of(visit: Visit) -> str:
+    return visit.account.key
+
+
+def wishes_among(visits: Sequence[Visit]) -> Wishes:
+    members = [visit.member_id for visit in visits if visit.member_id]
+    rows = list(
+        Pairing.objects.filter(first__in=members, second__in=members).values_list("first", "second", "wish")
+    )
+
+    def pairs(wanted: str) -> frozenset[frozenset[str]]:
+        return frozenset(
+            frozenset((str(first), str(second))) for first, second, wish in rows if wish == wanted
+        )
+
+    return Wishes(pairs(Pairing.Wish.APART), pairs(Pairing.Wish.TOGETHER))
+
+
+def apart_warnings(visits: Sequence[Visit]) -> list[str]:
+    wishes = wishes_among(visits)
+    return [
+        _("%(first)s and %(second)s are noted as never to share a table.")
+        % {"first": one.name, "second": other.name}
+        for one, other in combinations(visits, 2)
+        if wishes.clash(one, [other])
+    ]
+
+
+def _pair(one: Visit, other: Visit) -> frozenset[str]:
+    return frozenset((person_of(one), person_of(other)))

@@ -1,0 +1,199 @@
+"""Checking a guest in, and changing the rates they accept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from rules.handovers import split_into_tokens
+from tables import limits
+from tables.books.counter import checked_tokens, confirm_stock, faces_of
+from tables.books.kinds import CashFlow, EntryKind
+from tables.books.lines import Tokens, cash_in, opposite, tokens_handed_out, value_of
+from tables.errors import BadInput, Conflict
+from tables.games.models import Game, Seat
+from tables.houses.profiles import HouseRate, house_rates, pick_rate
+from tables.members.credit import kept_for
+from tables.members.models import Member
+from tables.members.register import find_member
+from tables.records import Id
+from tables.seating.chairs import send_to_queue
+from tables.visits.lookup import on_account, post_to_visit, present_guest, require_present
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+ADULT_AGE = 18
+
+
+@dataclass(frozen=True)
+class Kit:
+    """For `deposit` in cash, the guest gets `tokens` and `coins`. All three are negative for a refund."""
+
+    deposit: int
+    tokens: dict[str, int]
+    coins: int
+
+
+def accepted_rates(rates: dict[str, HouseRate], rate_ids: Sequence[str]) -> list[HouseRate]:
+    chosen = {pick_rate(rates, rate_id, "rates").id for rate_id in rate_ids}
+    if not chosen:
+        raise BadInput("no_rates", _("Choose at least one rate."), "rates")
+    accepted = [rate for rate in rates.values() if rate.id in chosen]
+    if len({rate.profile.custody for rate in accepted}) > 1:
+        raise BadInput(
+            "mixed_custody", _("Rates played with tokens and on account cannot be mixed."), "rates"
+        )
+    return accepted
+
+
+def kit_for(accepted: Sequence[HouseRate], faces: Tokens, tokens: Tokens | None = None) -> Kit:
+    """The highest accepted rate's kit. Fewer `tokens` than that are made up in coins."""
+    highest = max(accepted, key=lambda rate: rate.deposit)
+    return _kit(highest.deposit, highest.kit if tokens is None else tokens, faces)
+
+
+def kit_difference(visit: Visit, accepted: Sequence[HouseRate], faces: Tokens, tokens: Tokens | None) -> Kit:
+    if not visit.holds_tokens:
+        return Kit(0, {}, 0)
+    difference = max(rate.deposit for rate in accepted) - visit.deposit
+    if tokens is None:
+        tokens, _coins = split_into_tokens(abs(difference), accepted[0].profile.tokens)
+    kit = _kit(abs(difference), tokens, faces)
+    return kit if difference >= 0 else Kit(difference, opposite(kit.tokens), -kit.coins)
+
+
+@use_case()
+def check_in(
+    write: Write,
+    *,
+    member_id: Id,
+    rates: Sequence[str],
+    deposit: int | None = None,
+    tokens: Tokens | None = None,
+    age_checked: bool = False,
+    confirm: bool = False,
+) -> Answer:
+    member = find_member(write, member_id)
+    accepted = accepted_rates(house_rates(write.house), rates)
+    faces = faces_of(write)
+    custody = accepted[0].profile.custody
+    if custody == "table":
+        kit = kit_for(accepted, faces, tokens)
+        if deposit not in (None, kit.deposit):
+            message = _("The deposit for these rates is %(deposit)s.") % {"deposit": f"{kit.deposit:,}"}
+            raise BadInput("fixed_deposit", message, "deposit")
+    else:
+        refuse_tokens_on_account(tokens)
+        kit = Kit(limits.checked_sum(deposit or 0, "deposit", least=0), {}, 0)
+    day = write.require_open_day()
+    _require_admissible(write, member)
+    confirm_stock(write, kit.tokens, confirm)
+
+    visit = Visit.objects.create(
+        house=write.house,
+        member=member,
+        day=day,
+        custody=custody,
+        rates=[rate.id for rate in accepted],
+        deposit=kit.deposit,
+        funds=kit.deposit,
+        arrived_at=write.now,
+        waiting_since=write.now,
+        queue_number=write.house.floor_version,
+    )
+    if visit.holds_tokens:
+        lines = [cash_in(kit.deposit - kit.coins, CashFlow.DEPOSITS), *tokens_handed_out(kit.tokens, faces)]
+    else:
+        lines = [cash_in(kit.deposit, CashFlow.DEPOSITS), on_account(visit, kit.deposit)]
+    write.post(
+        EntryKind.CHECK_IN, lines, subject=visit.id, facts={"funds": kit.deposit, "tokens": kit.tokens}
+    )
+    member.usual_rates, member.last_visit_at = visit.rates, write.now
+    member.age_checked |= age_checked
+    member.save(update_fields=["usual_rates", "last_visit_at", "age_checked"])
+    kept = kept_for(write.house, member.account)
+    return {"id": visit.id, "balance": visit.funds if visit.holds_tokens else kept, "kept": kept, **vars(kit)}
+
+
+@use_case()
+def change_rates(
+    write: Write, *, visit_id: Id, rates: Sequence[str], tokens: Tokens | None = None, confirm: bool = False
+) -> Answer:
+    """Under table custody, also take or refund the difference in deposit."""
+    visit = present_guest(write, visit_id)
+    accepted = accepted_rates(house_rates(write.house), rates)
+    if accepted[0].profile.custody != visit.custody:
+        raise BadInput(
+            "mixed_custody", _("Rates played with tokens and on account cannot be mixed."), "rates"
+        )
+    write.require_open_day()
+    faces = faces_of(write)
+    kit = kit_difference(visit, accepted, faces, tokens)
+    confirm_stock(write, kit.tokens, confirm)
+    before = visit.rates
+    _set_rates(write, visit, [rate.id for rate in accepted], kit.deposit)
+    lines = [cash_in(kit.deposit - kit.coins, CashFlow.DEPOSITS), *tokens_handed_out(kit.tokens, faces)]
+    facts = {"tokens": kit.tokens, "rates": visit.rates, "rates_before": before}
+    post_to_visit(write, visit, EntryKind.RATE_CHANGE, lines, funds=kit.deposit, **facts)
+    return {"id": visit.id, "rates": visit.rates, **vars(kit)}
+
+
+def undo_check_in(write: Write, entry: Entry, visit: Visit) -> None:
+    require_present(visit)
+    seats = Seat.objects.exclude(game__state=Game.State.WITHDRAWN)
+    later = Entry.objects.filter(subject=visit.id, number__gt=entry.number, reversal=None, reverses=None)
+    played = seats.filter(Q(visit=visit) | Q(payer=visit) | Q(is_running=True, player=visit))
+    if later.exists() or played.exists() or seats.filter(is_running=True, cover=visit).exists():
+        message = _("%(name)s has played or moved money since. Undo that first, or check them out.")
+        raise Conflict("visit_in_use", message % {"name": visit.name})
+    visit.is_cancelled, visit.left_at = True, write.now
+    visit.table = visit.chair = visit.next_table = None
+    visit.save()
+
+
+def undo_rate_change(write: Write, entry: Entry, visit: Visit) -> None:
+    if visit.rates != entry.facts["rates"]:
+        raise Conflict("changed_since", _("The rates have been changed again since. Undo that first."))
+    _set_rates(write, visit, entry.facts["rates_before"], -entry.facts["funds"])
+
+
+def refuse_tokens_on_account(tokens: Tokens | None, field: str = "tokens") -> None:
+    if tokens and any(tokens.values()):
+        raise BadInput("no_tokens_on_account", _("Play on account uses no tokens."), field)
+
+
+def _kit(deposit: int, tokens: Tokens, faces: Tokens) -> Kit:
+    tokens = checked_tokens(tokens, faces)
+    coins = deposit - value_of(tokens, faces)
+    if coins < 0:
+        message = _("Those tokens are worth more than the %(deposit)s that changes hands.")
+        raise BadInput("kit_too_large", message % {"deposit": f"{deposit:,}"}, "tokens")
+    return Kit(deposit, tokens, coins)
+
+
+def _set_rates(write: Write, visit: Visit, rate_ids: list[str], more_deposit: int) -> None:
+    seat = Seat.objects.filter(player=visit, is_running=True).select_related("game").first()
+    if seat and seat.game.rate not in rate_ids:
+        message = _("%(name)s is playing at a rate that would be dropped. Change it after this game.")
+        raise Conflict("is_playing", message % {"name": visit.name}, "rates")
+    visit.rates = rate_ids
+    visit.deposit += more_deposit
+    if visit.next_table and visit.next_table.rate not in rate_ids:
+        visit.next_table = None
+    visit.save(update_fields=["rates", "deposit", "next_table"])
+    if visit.table and visit.table.rate not in rate_ids:
+        send_to_queue(write, [visit])
+
+
+def _require_admissible(write: Write, member: Member) -> None:
+    if Visit.objects.filter(member=member, left_at=None).exists():
+        raise Conflict("already_here", _("%(name)s is already checked in.") % {"name": member.name})
+    if member.bar_reason:
+        message = _("%(name)s is barred from entry: %(reason)s")
+        raise Conflict("barred", message % {"name": member.name, "reason": member.bar_reason})
+    if born := member.born_on:
+        today = write.now.astimezone(write.house.zone).date()
+        if (today.year - ADULT_AGE, today.month, today.day) < (born.year, born.month, born.day):
+            raise Conflict("under_age", _("%(name)s is under 18 and may not enter.") % {"name": member.name})

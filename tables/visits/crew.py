@@ -1,0 +1,98 @@
+"""Crew shifts. Crew draw their float on their own account; what they do not return is their アウト."""
+
+from django.utils.translation import gettext as _
+
+from ledger.posting import Line, negated
+from tables import limits
+from tables.books.counter import checked_tokens, confirm_stock, faces_of, require_some
+from tables.books.kinds import CashFlow, EntryKind
+from tables.books.lines import Tokens, cash_in, opposite, tokens_handed_out, value_of
+from tables.errors import Conflict
+from tables.houses.models import Staff
+from tables.houses.profiles import house_rates
+from tables.records import Id, find
+from tables.visits.departure import end_visit
+from tables.visits.lookup import on_account, post_to_visit, present_crew, require_not_playing
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def clock_in(
+    write: Write, *, staff_id: Id, tokens: Tokens | None = None, cash: int = 0, confirm: bool = False
+) -> Answer:
+    staff = find(Staff.objects.filter(house=write.house, is_active=True), staff_id)
+    day = write.require_open_day()
+    if Visit.objects.filter(crew=staff, left_at=None).exists():
+        raise Conflict("already_here", _("%(name)s has already clocked in.") % {"name": staff.name})
+    with_tokens = any(rate.profile.custody == "table" for rate in house_rates(write.house).values())
+    visit = Visit.objects.create(
+        house=write.house,
+        crew=staff,
+        day=day,
+        custody="table" if with_tokens else "account",
+        arrived_at=write.now,
+        waiting_since=write.now,
+        queue_number=write.house.floor_version,
+    )
+    return _draw(write, visit, EntryKind.CLOCK_IN, tokens, cash, confirm)
+
+
+@use_case()
+def draw_float(
+    write: Write, *, visit_id: Id, tokens: Tokens | None = None, cash: int = 0, confirm: bool = False
+) -> Answer:
+    require_some(cash, *(tokens or {}).values())
+    return _draw(write, present_crew(write, visit_id), EntryKind.CREW_DRAW, tokens, cash, confirm)
+
+
+@use_case()
+def return_float(
+    write: Write, *, visit_id: Id, tokens: Tokens | None = None, cash: int = 0, confirm: bool = False
+) -> Answer:
+    require_some(cash, *(tokens or {}).values())
+    return _return(write, present_crew(write, visit_id), EntryKind.CREW_RETURN, tokens, cash, confirm)
+
+
+@use_case()
+def clock_out(
+    write: Write, *, visit_id: Id, tokens: Tokens | None = None, cash: int = 0, confirm: bool = False
+) -> Answer:
+    visit = present_crew(write, visit_id)
+    require_not_playing([visit])
+    answer = _return(write, visit, EntryKind.CLOCK_OUT, tokens, cash, confirm)
+    end_visit(write, visit)
+    return answer
+
+
+def _draw(
+    write: Write, visit: Visit, kind: EntryKind, tokens: Tokens | None, cash: int, confirm: bool
+) -> Answer:
+    tokens, amount, lines = _float_lines(write, visit, tokens, cash)
+    confirm_stock(write, tokens, confirm)
+    post_to_visit(write, visit, kind, lines, funds=amount, tokens=tokens)
+    return {"id": visit.id, "amount": amount}
+
+
+def _return(
+    write: Write, visit: Visit, kind: EntryKind, tokens: Tokens | None, cash: int, confirm: bool
+) -> Answer:
+    tokens, amount, lines = _float_lines(write, visit, tokens, cash)
+    confirm_stock(write, opposite(tokens), confirm)
+    post_to_visit(write, visit, kind, negated(lines), funds=-amount, returned=tokens)
+    return {"id": visit.id, "amount": amount}
+
+
+def _float_lines(
+    write: Write, visit: Visit, tokens: Tokens | None, cash: int
+) -> tuple[dict[str, int], int, list[Line]]:
+    faces = faces_of(write)
+    tokens = checked_tokens(tokens, faces)
+    amount = value_of(tokens, faces) + limits.checked_sum(cash, "cash", least=0)
+    write.require_open_day()
+    lines = [
+        on_account(visit, -amount, "float"),
+        *tokens_handed_out(tokens, faces),
+        cash_in(-cash, CashFlow.CREW),
+    ]
+    return tokens, amount, lines

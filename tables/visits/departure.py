@@ -1,0 +1,124 @@
+"""Checking a guest out."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from tables import limits
+from tables.books.counter import checked_tokens, confirm_warnings, faces_of, stock_warnings
+from tables.books.kinds import CashFlow, EntryKind
+from tables.books.lines import Tokens, cash_in, opposite, tokens_taken_back, value_of
+from tables.errors import BadInput, Conflict
+from tables.houses.models import House
+from tables.houses.profiles import house_rates, token_names
+from tables.members.credit import require_debt_allowed
+from tables.records import Id
+from tables.seating.chairs import send_to_queue
+from tables.visits.arrival import refuse_tokens_on_account
+from tables.visits.lookup import on_account, post_to_visit, present_guest, require_not_playing
+from tables.visits.models import Visit
+from tables.visits.standing import standing_of
+from tables.writing.path import Answer, Write, use_case
+
+
+@dataclass(frozen=True)
+class Bill:
+    """`paid` goes to the guest, or comes from them if negative. `left` stays on their account."""
+
+    token_value: int
+    kept: int
+    paid: int
+    left: int
+    # Cash that changed hands at the table: shown, never booked.
+    table_cash: int | None
+
+
+def bill_for(house: House, visit: Visit, token_value: int, *, keep: bool, paid: int | None = None) -> Bill:
+    standing = standing_of(house, visit)
+    due = token_value + standing.kept
+    if paid is None:
+        paid = token_value if keep else due
+    elif not min(due, 0) <= paid <= max(due, token_value):
+        message = _("Enter a sum from %(least)s to %(most)s.")
+        bounds = {"least": f"{min(due, 0):,}", "most": f"{max(due, token_value):,}"}
+        raise BadInput("out_of_range", message % bounds, "paid")
+    known = visit.holds_tokens and standing.balance is not None
+    table_cash = (standing.balance or 0) - token_value if known else None
+    return Bill(token_value, standing.kept, paid, due - paid, table_cash)
+
+
+@use_case()
+def check_out(
+    write: Write,
+    *,
+    visit_id: Id,
+    tokens: Tokens | None = None,
+    keep: bool = False,
+    paid: int | None = None,
+    confirm: bool = False,
+) -> Answer:
+    """Pay for the tokens handed in and settle the account, unless `keep`; `paid` settles a part of it."""
+    visit = present_guest(write, visit_id)
+    faces = faces_of(write)
+    if not visit.holds_tokens:
+        refuse_tokens_on_account(tokens)
+    tokens = checked_tokens(tokens, faces)
+    if paid:
+        limits.checked_change(paid, "paid")
+    write.require_open_day()
+    require_not_playing([visit])
+    if not confirm:
+        confirm_warnings(return_warnings(write, visit, tokens), confirm)
+    bill = bill_for(write.house, visit, value_of(tokens, faces), keep=keep, paid=paid)
+    require_debt_allowed(write, bill.left)
+
+    lines = [
+        *tokens_taken_back(tokens, faces),
+        on_account(visit, bill.left - bill.kept),
+        cash_in(-bill.paid, CashFlow.PAYOUTS),
+    ]
+    post_to_visit(write, visit, EntryKind.CHECKOUT, lines, returned=tokens, paid=bill.paid, left=bill.left)
+    end_visit(write, visit)
+    return {"id": visit.id, **vars(bill)}
+
+
+def end_visit(write: Write, visit: Visit) -> None:
+    visit.left_at = write.now
+    visit.table = visit.chair = visit.next_table = None
+    visit.save(update_fields=["left_at", "table", "chair", "next_table"])
+
+
+def undo_departure(write: Write, entry: Entry, visit: Visit) -> None:
+    if Visit.objects.filter(member=visit.member, crew=visit.crew, left_at=None).exists():
+        message = _("%(name)s has come in again since. End that visit first.") % {"name": visit.name}
+        raise Conflict("already_here", message)
+    visit.left_at = None
+    visit.save(update_fields=["left_at"])
+    send_to_queue(write, [visit])
+
+
+def return_warnings(write: Write, visit: Visit, returned: Tokens) -> list[str]:
+    return _container_warnings(write.house, visit, returned) + stock_warnings(write, opposite(returned))
+
+
+def _container_warnings(house: House, visit: Visit, returned: Tokens) -> list[str]:
+    """A cheap kit comes in a basket that is only a container, and looks just like a valued one."""
+    if visit.is_crew or not returned:
+        return []
+    rates = house_rates(house)
+    expected = {kind for rate_id in visit.rates if rate_id in rates for kind in rates[rate_id].kit}
+    # Any token that no kit holds, such as a chip, can be won at the table.
+    strange = ({kind for rate in rates.values() for kind in rate.kit} & set(returned)) - expected
+    if strange:
+        for facts in Entry.objects.filter(subject=visit.id, reversal=None).values_list("facts", flat=True):
+            strange -= set(facts.get("tokens", ()))
+    message = _(
+        "%(token)s: %(name)s's deposit of %(deposit)s did not include one of value. "
+        "Check that it is not just the container."
+    )
+    return [
+        message
+        % {"token": token_names(house).get(kind, kind), "name": visit.name, "deposit": f"{visit.deposit:,}"}
+        for kind in sorted(strange)
+    ]

@@ -1,0 +1,132 @@
+"""Money and tokens that a guest takes or hands in during a visit."""
+
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.books.counter import (
+    checked_tokens,
+    confirm_stock,
+    confirm_warnings,
+    faces_of,
+    require_some,
+    stock_warnings,
+)
+from tables.books.kinds import CashFlow, EntryKind
+from tables.books.lines import Tokens, cash_in, tokens_handed_out, tokens_taken_back, value_of
+from tables.errors import BadInput
+from tables.members.credit import kept_for, require_debt_allowed
+from tables.records import Id
+from tables.visits.arrival import refuse_tokens_on_account
+from tables.visits.departure import return_warnings
+from tables.visits.lookup import on_account, post_to_visit, present_guest, present_visit
+from tables.visits.models import Visit
+from tables.visits.standing import standing_of
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def top_up(
+    write: Write,
+    *,
+    visit_id: Id,
+    tokens: Tokens | None = None,
+    amount: int | None = None,
+    confirm: bool = False,
+) -> Answer:
+    """Sell a guest more tokens, or under account custody take an `amount` for their account."""
+    visit = present_guest(write, visit_id)
+    faces = faces_of(write)
+    tokens, amount = _tokens_or_amount(visit, faces, tokens, amount)
+    write.require_open_day()
+    confirm_stock(write, tokens, confirm)
+    given = tokens_handed_out(tokens, faces) if visit.holds_tokens else [on_account(visit, amount)]
+    lines = [cash_in(amount, CashFlow.DEPOSITS), *given]
+    post_to_visit(write, visit, EntryKind.TOP_UP, lines, funds=amount, tokens=tokens)
+    return _answer(write, visit, amount)
+
+
+@use_case()
+def sell_back(
+    write: Write,
+    *,
+    visit_id: Id,
+    tokens: Tokens | None = None,
+    amount: int | None = None,
+    confirm: bool = False,
+) -> Answer:
+    """Buy tokens back in mid-visit, or under account custody pay out part of the balance."""
+    visit = present_guest(write, visit_id)
+    faces = faces_of(write)
+    tokens, amount = _tokens_or_amount(visit, faces, tokens, amount)
+    write.require_open_day()
+    if visit.holds_tokens:
+        confirm_warnings(return_warnings(write, visit, tokens), confirm)
+    elif amount > (kept := kept_for(write.house, visit.account)):
+        message = _("The account holds only %(kept)s.") % {"kept": f"{max(kept, 0):,}"}
+        raise BadInput("more_than_kept", message, "amount")
+    taken = tokens_taken_back(tokens, faces) if visit.holds_tokens else [on_account(visit, -amount)]
+    lines = [cash_in(-amount, CashFlow.PAYOUTS), *taken]
+    post_to_visit(write, visit, EntryKind.SELL_BACK, lines, funds=-amount, returned=tokens)
+    return _answer(write, visit, amount)
+
+
+@use_case()
+def exchange_tokens(
+    write: Write, *, visit_id: Id, returned: Tokens, tokens: Tokens, confirm: bool = False
+) -> Answer:
+    """Change tokens into others, such as a basket into cards. Coins make up a smaller value."""
+    visit = present_visit(write, visit_id)
+    faces = faces_of(write)
+    returned, tokens = checked_tokens(returned, faces, "returned"), checked_tokens(tokens, faces)
+    require_some(returned, field="returned")
+    coins = value_of(returned, faces) - value_of(tokens, faces)
+    if coins < 0:
+        raise BadInput(
+            "uneven_exchange", _("The tokens to hand over are worth more than those taken."), "tokens"
+        )
+    write.require_open_day()
+    confirm_warnings(return_warnings(write, visit, returned) + stock_warnings(write, tokens), confirm)
+    lines = [
+        *tokens_taken_back(returned, faces),
+        *tokens_handed_out(tokens, faces),
+        cash_in(-coins, CashFlow.PAYOUTS),
+    ]
+    post_to_visit(write, visit, EntryKind.EXCHANGE, lines, tokens=tokens, returned=returned)
+    return _answer(write, visit, coins)
+
+
+@use_case()
+def lend(
+    write: Write, *, visit_id: Id, tokens: Tokens | None = None, cash: int = 0, confirm: bool = False
+) -> Answer:
+    visit = present_guest(write, visit_id)
+    faces = faces_of(write)
+    if not visit.holds_tokens:
+        refuse_tokens_on_account(tokens)
+    tokens = checked_tokens(tokens, faces)
+    amount = value_of(tokens, faces) + limits.checked_sum(cash, "cash", least=0)
+    require_some(amount)
+    write.require_open_day()
+    confirm_stock(write, tokens, confirm)
+    require_debt_allowed(write, kept_for(write.house, visit.account) - amount)
+    lines = [on_account(visit, -amount), *tokens_handed_out(tokens, faces), cash_in(-cash, CashFlow.CREDIT)]
+    funds = amount if visit.holds_tokens else -amount
+    post_to_visit(write, visit, EntryKind.LOAN, lines, funds=funds, tokens=tokens)
+    return _answer(write, visit, amount)
+
+
+def _tokens_or_amount(
+    visit: Visit, faces: Tokens, tokens: Tokens | None, amount: int | None
+) -> tuple[dict[str, int], int]:
+    if not visit.holds_tokens:
+        refuse_tokens_on_account(tokens)
+        return {}, limits.checked_sum(amount or 0, "amount")
+    tokens = checked_tokens(tokens, faces)
+    if amount not in (None, value_of(tokens, faces)):
+        raise BadInput("tokens_needed", _("This guest plays with tokens. Enter how many."), "tokens")
+    require_some(tokens)
+    return tokens, value_of(tokens, faces)
+
+
+def _answer(write: Write, visit: Visit, amount: int) -> Answer:
+    return {"id": visit.id, "amount": amount, "balance": standing_of(write.house, visit).balance}

@@ -1,0 +1,88 @@
+"""Finding visits inside a write, and posting to them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from ledger.posting import Line
+from tables.books.kinds import EntryKind
+from tables.books.people import author_name
+from tables.errors import BadInput, Conflict, NotFound
+from tables.games.models import Seat
+from tables.houses.models import House
+from tables.records import Id, find
+from tables.visits.models import Visit
+from tables.writing.path import Write
+
+
+def visits_of(house: House) -> QuerySet[Visit]:
+    return Visit.objects.filter(house=house).select_related("member__fee_class", "crew")
+
+
+def find_visits(house: House, visit_ids: Sequence[Id]) -> list[Visit]:
+    """The visits in the order asked for. No person may appear twice."""
+    try:
+        ids = [UUID(str(visit_id)) for visit_id in visit_ids]
+        found = visits_of(house).filter(is_cancelled=False).in_bulk(ids)
+        visits = [found[visit_id] for visit_id in ids]
+    except (ValueError, KeyError):
+        raise NotFound("not_found", _("This house has no such record."), "visits") from None
+    for index, visit in enumerate(visits):
+        if visit.account in [other.account for other in visits[:index]]:
+            raise BadInput("two_seats", _("%(name)s cannot take two seats.") % {"name": visit.name}, "visits")
+    return visits
+
+
+def present_visit(write: Write, visit_id: Id) -> Visit:
+    visit = find(visits_of(write.house), visit_id)
+    require_present(visit)
+    return visit
+
+
+def present_guest(write: Write, visit_id: Id) -> Visit:
+    visit = present_visit(write, visit_id)
+    if visit.is_crew:
+        raise BadInput("is_crew", _("%(name)s is crew, and this is for guests.") % {"name": visit.name})
+    return visit
+
+
+def present_crew(write: Write, visit_id: Id) -> Visit:
+    visit = present_visit(write, visit_id)
+    if not visit.is_crew:
+        raise BadInput("is_guest", _("%(name)s is a guest, and this is for crew.") % {"name": visit.name})
+    return visit
+
+
+def require_present(visit: Visit) -> None:
+    if visit.left_at:
+        last = Entry.objects.filter(subject=visit.id).latest("number")
+        message = _("%(name)s has already left. %(staff)s recorded it.")
+        raise Conflict("has_left", message % {"name": visit.name, "staff": author_name(last)})
+
+
+def require_not_playing(visits: Sequence[Visit]) -> None:
+    seats = Seat.objects.filter(Q(player__in=visits) | Q(cover__in=visits), is_running=True)
+    for player_id, cover_id, table in seats.order_by().values_list(
+        "player_id", "cover_id", "game__table__name"
+    ):
+        name = next(visit.name for visit in visits if visit.id in (player_id, cover_id))
+        raise Conflict("is_playing", _("%(name)s is playing at %(table)s.") % {"name": name, "table": table})
+
+
+def post_to_visit(
+    write: Write, visit: Visit, kind: EntryKind, lines: Iterable[Line], *, funds: int = 0, **facts: Any
+) -> Entry:
+    """`funds` is how much the entry adds to what the visitor has to play with."""
+    if funds:
+        visit.funds += funds
+        visit.save(update_fields=["funds"])
+    return write.post(kind, lines, subject=visit.id, facts={"funds": funds, **facts})
+
+
+def on_account(visit: Visit, amount: int, tag: str = "") -> Line:
+    """A leg that raises what the house owes this visitor by `amount`."""
+    return Line(visit.account, -amount, tag=tag, payer=str(visit.id))

@@ -1,0 +1,51 @@
+"""Where a visitor stands: their running balance, or why there is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+
+from ledger.accounts import Kind
+from ledger.models import Account
+from tables.games.models import Game, Seat
+from tables.houses.models import House
+from tables.visits.models import Visit
+
+
+@dataclass
+class Standing:
+    """`balance` is None once a game's amounts are unknown. `kept` is the person's account with the house."""
+
+    balance: int | None
+    kept: int
+    games: int = 0
+    fees: int = 0
+
+
+def standings(house: House, visits: Sequence[Visit]) -> dict[UUID, Standing]:
+    """In two queries, however many visits."""
+    accounts = Account.objects.filter(
+        book_id=house.book_id,
+        kind__in=[Kind.MEMBER, Kind.CREW],
+        key__in=[visit.account.key for visit in visits],
+    )
+    owed = dict(accounts.values_list("key", "balance"))
+    found = {visit.id: Standing(visit.funds, -owed.get(visit.account.key, 0)) for visit in visits}
+    seats = Seat.objects.filter(Q(visit__in=found) | Q(payer__in=found)).order_by()
+    rows = seats.values_list("visit_id", "payer_id", "winnings", "fee", "game__state")
+    for visit_id, payer_id, winnings, fee, state in rows:
+        if bearer := found.get(visit_id):
+            bearer.games += state == Game.State.FINISHED
+            bearer.balance = None if winnings is None or bearer.balance is None else bearer.balance + winnings
+        if payer := found.get(payer_id):
+            payer.fees += fee
+            payer.balance = None if payer.balance is None else payer.balance - fee
+    for visit in visits:
+        if not (visit.holds_tokens or visit.is_crew):
+            found[visit.id].balance = found[visit.id].kept
+    return found
+
+
+def standing_of(house: House, visit: Visit) -> Standing:
+    return standings(house, [visit])[visit.id]

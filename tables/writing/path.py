@@ -1,0 +1,228 @@
+"""The one write path: transaction, lock, permission, idempotency, audit line and floor version."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Concatenate, ParamSpec
+from uuid import UUID
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import F
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from ledger import posting
+from ledger.books import lock_book
+from ledger.locking import write_transaction
+from ledger.models import Entry
+from tables import clock
+from tables.days.models import Day
+from tables.errors import BadInput, Conflict, Forbidden, NeedsApproval
+from tables.houses.models import House, Role, Staff
+from tables.writing.models import AuditLine, WriteKey
+
+Answer = dict[str, Any]
+Arguments = ParamSpec("Arguments")
+KEY_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who asks. `day_id` is the business day that their screen showed, if they had one."""
+
+    staff: Staff
+    key: str | None = None
+    approver: Staff | None = None
+    token_id: UUID | None = None
+    day_id: UUID | None = None
+
+
+@dataclass
+class Write:
+    """One locked transaction. Pass it in place of a `Caller` to nest another use case in it."""
+
+    caller: Caller
+    day: Day
+    now: datetime
+    approved_by: Staff | None = None
+    entry: Entry | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def house(self) -> House:
+        return self.day.house
+
+    @property
+    def staff(self) -> Staff:
+        return self.caller.staff
+
+    def require(self, role: Role, why: str | None = None) -> None:
+        if self.staff.holds(role):
+            return
+        if role != Role.MANAGER or not self.staff.is_active:
+            raise Forbidden("forbidden", _("Your role does not allow this."))
+        approver = self.caller.approver
+        if not (approver and approver.house_id == self.house.id and approver.holds(role)):
+            raise NeedsApproval("needs_approval", why or _("This needs a manager's approval."))
+        self.approved_by = approver
+
+    def require_open_day(self) -> Day:
+        if not self.day.is_open:
+            raise Conflict("no_open_day", _("No business day is open. Open the day first."))
+        return self.day
+
+    def post(
+        self,
+        kind: str,
+        lines: Iterable[posting.Line],
+        *,
+        subject: UUID | None = None,
+        facts: dict[str, Any] | None = None,
+        note: str = "",
+        reverses: Entry | None = None,
+        amends: Entry | None = None,
+        occurred_at: datetime | None = None,
+    ) -> Entry:
+        self.entry = posting.post(
+            period=self.day.period,
+            kind=kind,
+            lines=list(lines),
+            author=self.staff.id,
+            approver=self.approved_by.id if self.approved_by else None,
+            occurred_at=occurred_at or self.now,
+            recorded_at=self.now,
+            subject=subject,
+            facts=facts,
+            note=note,
+            reverses=reverses,
+            amends=amends,
+        )
+        return self.entry
+
+
+def use_case(
+    role: Role = Role.STAFF, *, secrets: tuple[str, ...] = ()
+) -> Callable[
+    [Callable[Concatenate[Write, Arguments], Answer]],
+    Callable[Concatenate[Caller | Write, Arguments], Answer],
+]:
+    """Make a function a use case. `secrets` names fields of its answer that a replay leaves out."""
+
+    def wrap(
+        act: Callable[Concatenate[Write, Arguments], Answer],
+    ) -> Callable[Concatenate[Caller | Write, Arguments], Answer]:
+        @functools.wraps(act)
+        def run(caller: Caller | Write, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+            if isinstance(caller, Write):
+                caller.require(role)
+                return act(caller, *args, **kwargs)
+            with write_transaction():
+                write = _begin(caller)
+                write.require(role)
+                fingerprint = _fingerprint(act.__name__, args, kwargs) if caller.key else ""
+                if (earlier := _earlier_answer(caller, fingerprint)) is not None:
+                    return earlier
+                _refuse_stale_screen(write)
+                day = write.day
+                answer: Answer = plain(act(write, *args, **kwargs))
+                _audit(write, act.__name__, day, answer.get("id"))
+                if caller.key:
+                    _remember(write, fingerprint, {k: v for k, v in answer.items() if k not in secrets})
+                return answer
+
+        return run
+
+    return wrap
+
+
+def plain(value: object) -> Any:
+    """The value as it comes back from a JSON column."""
+    return json.loads(_to_json(value))
+
+
+def _begin(caller: Caller) -> Write:
+    lock_book(caller.staff.house.book_id)
+    day = Day.objects.select_related("house", "period").get(house_id=caller.staff.house_id, closed_at=None)
+    return Write(caller, day, clock.now())
+
+
+def _refuse_stale_screen(write: Write) -> None:
+    if write.caller.day_id not in (None, write.day.id):
+        raise Conflict(
+            "stale_day",
+            _("This screen belongs to a business day that has been closed. Reload it and start again."),
+        )
+
+
+def _earlier_answer(caller: Caller, fingerprint: str) -> Answer | None:
+    if not caller.key:
+        return None
+    if len(caller.key) > KEY_LENGTH or not caller.key.isprintable():
+        message = _("An idempotency key is at most %(most)s printable characters.") % {"most": KEY_LENGTH}
+        raise BadInput("bad_key", message)
+    keys = WriteKey.objects.filter(house_id=caller.staff.house_id, caller=_scope(caller), key=caller.key)
+    for first_fingerprint, answer in keys.values_list("fingerprint", "answer"):
+        if first_fingerprint != fingerprint:
+            raise Conflict(
+                "key_reused",
+                _(
+                    "This request was already recorded with other contents. Check the record, then start again."
+                ),
+            )
+        return dict(answer)
+    return None
+
+
+def _remember(write: Write, fingerprint: str, answer: Answer) -> None:
+    WriteKey.objects.create(
+        house=write.house,
+        caller=_scope(write.caller),
+        key=write.caller.key or "",
+        fingerprint=fingerprint,
+        answer=answer,
+        created_at=write.now,
+    )
+
+
+def _audit(write: Write, action: str, day: Day, subject: str | None) -> None:
+    House.objects.filter(pk=write.house.id).update(floor_version=F("floor_version") + 1)
+    AuditLine.objects.create(
+        house=write.house,
+        number=write.house.floor_version + 1,
+        action=action,
+        actor=write.staff,
+        approver=write.approved_by,
+        day=day,
+        subject=subject,
+        entry=write.entry,
+        details=plain(write.details),
+        at=write.now,
+    )
+
+
+def _scope(caller: Caller) -> UUID:
+    return caller.token_id or caller.staff.id
+
+
+def _fingerprint(action: str, args: object, kwargs: object) -> str:
+    # Keyed, because a request may hold a PIN, and a plain hash of four digits hides nothing.
+    request = _to_json([action, args, kwargs], sort_keys=True)
+    return salted_hmac("write-key", request, algorithm="sha256").hexdigest()
+
+
+class _Encoder(DjangoJSONEncoder):
+    def default(self, o: Any) -> Any:
+        if isinstance(o, datetime):
+            return o.isoformat()
+        if hasattr(o, "to_json"):
+            return o.to_json()
+        if dataclasses.is_dataclass(o) and not isinstance(o, type):
+            return vars(o)
+        return super().default(o)
+
+
+def _to_json(value: object, *, sort_keys: bool = False) -> str:
+    return json.dumps(value, cls=_Encoder, sort_keys=sort_keys)

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.shop import ON_ACCOUNT, Shop
+
+pytest_plugins = ["tests.ledger.flush_plugin"]
+
+
+@pytest.fixture
+def shop(db):
+    """House A, open, with stock: guests hold cards."""
+    return Shop(stock={"card": 200, "basket": 20}).open()
+
+
+@pytest.fixture
+def account_shop(db):
+    """The same rates, but the house keeps the balances. Also serves as the other house."""
+    return Shop(ON_ACCOUNT, login="b").open()
