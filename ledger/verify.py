@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from django.db import connection
-from django.db.models import Count, Exists, F, Max, OuterRef, QuerySet, Subquery, Sum, Window
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Sum, Window
 
 from ledger import triggers
 from ledger.accounts import Kind, Ref, face_values
@@ -174,11 +173,9 @@ def _period_faults(book: Book) -> Iterator[Fault]:
 
 
 def _account_faults(book: Book) -> Iterator[Fault]:
-    legs = Leg.objects.filter(account=OuterRef("id")).values("account")
-    stray = legs.exclude(Exists(Entry.objects.filter(id=OuterRef("entry"), book=book)))
     accounts = Account.objects.filter(book=book).annotate(
-        actual=Coalesce(Subquery(legs.annotate(total=Sum("amount")).values("total")), 0),
-        strays=Subquery(stray.annotate(count=Count("id")).values("count")),
+        actual=Sum("legs__amount", default=0),
+        strays=Count("legs") - Count("legs", filter=Q(legs__entry__book=book)),
     )
     rows = accounts.order_by("id").values_list("kind", "key", "unit", "balance", "actual", "strays")
     for kind, key, unit, cached, actual, strays in rows.iterator():
