@@ -1,3 +1,14 @@
-from django.urls import URLPattern, URLResolver
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+from django.views.i18n import set_language
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.accounts import views
+
+urlpatterns = [
+    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("language/", set_language, name="language"),
+    path("terminal/", views.terminal, name="terminal"),
+    path("terminal/pin/", views.own_pin, name="own-pin"),
+    path("terminal/house/", views.switch_house, name="switch-house"),
+]

@@ -1,10 +1,12 @@
-"""How figures are written on every page."""
+"""Filters and tags that every template can use, most of them for writing figures."""
 
 import uuid
 from collections.abc import Mapping
 from typing import Any
 
 from django import template
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import pgettext
 
 register = template.Library()
@@ -56,3 +58,13 @@ def item(mapping: Mapping[Any, Any], key: Any) -> Any:
 def new_key() -> str:
     """An idempotency key for one form."""
     return uuid.uuid4().hex
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.RequestContext, url_name: str, label: str, exact: bool = False) -> str:
+    """A link that is marked on its own page and, unless `exact`, on the pages below it."""
+    url, here = reverse(url_name), context.request.path
+    is_current = here == url if exact else here.startswith(url)
+    return format_html(
+        '<a href="{}" aria-current="page">{}</a>' if is_current else '<a href="{}">{}</a>', url, label
+    )

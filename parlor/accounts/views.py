@@ -1,0 +1,115 @@
+"""Signing in, and who is on duty at a shared terminal."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth import views as auth_views
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from parlor.access import ACTING, StaffRequest, staff_page
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet
+from tables.houses.pins import staff_by_pin
+from tables.houses.staffing import set_staff_pin
+from tables.models import House, Staff
+from tables.records import find
+from tables.writing.path import Answer, Caller
+
+PIN_INPUT = {"inputmode": "numeric", "autocomplete": "one-time-code", "maxlength": 8}
+
+
+class SignIn(auth_views.LoginView):
+    template_name = "accounts/sign_in.html"
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        self.request.session.pop(ACTING, None)
+        if not Staff.objects.filter(user=form.get_user(), is_active=True).exists():
+            form.add_error(None, _("This account does not work in any house. Ask the owner."))
+            return self.form_invalid(form)
+        return response
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(needs_setup=not House.objects.exists(), **context)
+
+
+class SwitchForm(ActionForm):
+    staff = forms.ChoiceField(label=gettext_lazy("Who takes over?"), widget=forms.RadioSelect)
+    pin = forms.CharField(label=gettext_lazy("PIN"), widget=forms.PasswordInput(PIN_INPUT))
+
+    def __init__(self, request: StaffRequest) -> None:
+        super().__init__(request)
+        colleagues = Staff.objects.filter(house=request.house, is_active=True).exclude(pin_hash="")
+        self.colleagues = list(colleagues.exclude(pk=request.staff.pk).order_by("name"))
+        self.fields["staff"].choices = [(staff.id, staff.name) for staff in self.colleagues]  # type: ignore[attr-defined]
+
+    def act(self, caller: Caller) -> Answer:
+        return {"id": str(staff_by_pin(self.house, self.cleaned_data["staff"], self.cleaned_data["pin"]).id)}
+
+
+class OwnPinForm(ActionForm):
+    old_pin = forms.CharField(label=gettext_lazy("Present PIN"), widget=forms.PasswordInput(PIN_INPUT))
+    pin = forms.CharField(
+        label=gettext_lazy("New PIN (4 to 8 digits)"), widget=forms.PasswordInput(PIN_INPUT)
+    )
+    again = forms.CharField(label=gettext_lazy("New PIN again"), widget=forms.PasswordInput(PIN_INPUT))
+
+    def __init__(self, request: StaffRequest) -> None:
+        super().__init__(request)
+        if not request.staff.pin_hash:
+            del self.fields["old_pin"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("pin") != self.cleaned_data.get("again"):
+            self.add_error("again", _("The two PINs differ."))
+
+    def act(self, caller: Caller) -> Answer:
+        if "old_pin" in self.fields:
+            staff_by_pin(self.house, caller.staff.id, self.cleaned_data["old_pin"])
+        return set_staff_pin(caller, staff_id=caller.staff.id, pin=self.cleaned_data["pin"])
+
+    def refuse(self, field: str | None, message: str) -> None:
+        super().refuse(None, message)
+
+
+@staff_page()
+def terminal(request: StaffRequest) -> HttpResponse:
+    def take_over(answer: Answer) -> HttpResponse:
+        request.session[ACTING] = answer["id"]
+        return HttpResponseClientRedirect(reverse("desk:board")) if request.htmx else redirect("desk:board")
+
+    return form_sheet(SwitchForm(request), take_over, "accounts/terminal.html", posts=_other_posts(request))
+
+
+@staff_page()
+def own_pin(request: StaffRequest) -> HttpResponse:
+    return form_sheet(
+        OwnPinForm(request),
+        lambda answer: done(request, _("Your PIN is set.")),
+        title=_("Set your PIN"),
+        intro=_(
+            "With a PIN you can take over any signed-in terminal. A manager's PIN also approves requests."
+        ),
+        submit=_("Save"),
+    )
+
+
+@staff_page()
+@require_POST
+def switch_house(request: StaffRequest) -> HttpResponse:
+    request.session[ACTING] = str(find(_other_posts(request), request.POST.get("post", "")).id)
+    return redirect("desk:board")
+
+
+def _other_posts(request: StaffRequest) -> QuerySet[Staff]:
+    """A PIN is good for one house; only the person who gave the password moves between houses."""
+    posts = Staff.objects.filter(user_id=request.user.pk, is_active=True).exclude(pk=request.staff.pk)
+    own = request.staff.user_id == request.user.pk
+    return posts.select_related("house").order_by("house__name") if own else posts.none()

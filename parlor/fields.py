@@ -1,0 +1,92 @@
+"""Form fields that read numbers, dates and times as people type them."""
+
+import datetime
+import re
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from parlor.wording import word_error
+from rules.errors import RuleError
+from rules.numbers import parse_integer
+
+_ERA_STARTS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}
+_DATE = re.compile(
+    r"(?P<era>令和|平成|昭和|[RHS])?\s*(?P<year>\d{1,4}|元)\s*[-/.年 ]\s*(?P<month>\d{1,2})\s*[-/.月 ]\s*"
+    r"(?P<day>\d{1,2})\s*日?\s*(?:\(.{1,3}\))?",
+    re.IGNORECASE,
+)
+_COMPACT_DATE = re.compile(r"(?P<era>)(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
+_TIME = re.compile(r"(\d{1,2})\s*(?:[:.時 ]\s*(\d{1,2})?\s*分?|(\d\d))")
+
+
+class NumberField(forms.Field):
+    """A whole number. `signed` allows minus; `has_steps` adds − and + buttons."""
+
+    def __init__(
+        self, *, signed: bool = False, has_steps: bool = False, autofocus: bool = False, **options: Any
+    ) -> None:
+        self.signed, self.has_steps = signed, has_steps
+        # A phone's number pad has no minus key.
+        keyboard = "text" if signed and not has_steps else "numeric"
+        attributes = {"class": "number", "inputmode": keyboard, "data-signed": signed, "autofocus": autofocus}
+        super().__init__(widget=forms.TextInput(attributes), **options)
+
+    def to_python(self, value: Any) -> int | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            number = parse_integer(str(value))
+        except RuleError as error:
+            raise forms.ValidationError(word_error(error)) from None
+        if number < 0 and not self.signed:
+            raise forms.ValidationError(_("This cannot be negative."))
+        return number
+
+
+class TypedDateField(forms.DateField):
+    def __init__(self, *, picker: bool = True, **options: Any) -> None:
+        widget = forms.DateInput({"type": "date"} if picker else {}, format="%Y-%m-%d")
+        super().__init__(widget=widget, **options)
+
+    def to_python(self, value: Any) -> datetime.date | None:
+        if value is None or not str(value).strip():
+            return None
+        if date := parse_date(str(value)):
+            return date
+        raise forms.ValidationError(_("Enter a date with its year first, such as 2026/4/1."))
+
+
+class TypedTimeField(forms.TimeField):
+    """Also reads a night shift's 25:30, as half past one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            widget=forms.TimeInput({"inputmode": "numeric", "placeholder": "19:30"}, "%H:%M"), **options
+        )
+
+    def to_python(self, value: Any) -> datetime.time | None:
+        if value is None or not str(value).strip():
+            return None
+        if match := _TIME.fullmatch(unicodedata.normalize("NFKC", str(value)).strip()):
+            hour, minute = int(match[1]), int(match[2] or match[3] or 0)
+            if hour < 36 and minute < 60:
+                return datetime.time(hour % 24, minute)
+        raise forms.ValidationError(_("Enter a time such as 19:30."))
+
+
+def parse_date(text: str) -> datetime.date | None:
+    """Read 2026/4/1, 2026年4月1日(水), 20260401 or R8.4.1. A two-digit year without an era is ambiguous."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    match = _DATE.fullmatch(text) or _COMPACT_DATE.fullmatch(text)
+    if not match:
+        return None
+    year = (1 if match["year"] == "元" else int(match["year"])) + _ERA_STARTS.get(
+        (match["era"] or "").upper(), 0
+    )
+    try:
+        return datetime.date(year, int(match["month"]), int(match["day"])) if 1900 <= year < 2200 else None
+    except ValueError:
+        return None

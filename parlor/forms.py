@@ -1,0 +1,129 @@
+"""The base of every form that writes: it calls a use case, and shows its refusal in place."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.utils.functional import cached_property
+
+from parlor.access import StaffRequest
+from parlor.fields import NumberField
+from parlor.wording import word_error
+from rules.errors import RuleError
+from tables.errors import Forbidden, Locked, NeedsApproval, NeedsConfirmation, Refusal
+from tables.houses.pins import staff_by_pin
+from tables.houses.profiles import token_names
+from tables.models import Role, Staff
+from tables.writing.path import Answer, Caller
+
+
+class ActionForm(forms.Form):
+    """Subclasses implement `act`. Render with forms/fields.html and forms/guards.html."""
+
+    preview_template: str | None = None
+    warning = ""
+    approval_needed = ""
+
+    def __init__(self, request: StaffRequest, *, initial: dict[str, Any] | None = None) -> None:
+        is_post = request.method == "POST"
+        super().__init__(
+            request.POST if is_post else None, request.FILES if is_post else None, initial=initial
+        )
+        self.request, self.house = request, request.house
+        self.group_titles: dict[str, str] = {}
+
+    def act(self, caller: Caller) -> Answer:
+        raise NotImplementedError
+
+    def preview(self) -> dict[str, Any]:
+        """What `preview_template` shows for the values so far."""
+        return {}
+
+    def submit(self) -> Answer | None:
+        """The use case's answer, or None with the reason added to the form."""
+        if not self.is_bound or not self.is_valid():
+            return None
+        try:
+            approver = self._approver()
+        except (Forbidden, Locked) as refusal:
+            self.approval_needed = refusal.message
+            return None
+        except Refusal as refusal:
+            self.add_error(None, refusal.message)
+            return None
+        try:
+            return self.act(
+                Caller(self.request.staff, self.data.get("key"), approver, day_id=self._day_seen())
+            )
+        except NeedsConfirmation as refusal:
+            self.warning = refusal.message
+        except NeedsApproval as refusal:
+            self.approval_needed = refusal.message
+        except Refusal as refusal:
+            self.refuse(refusal.field, refusal.message)
+        except RuleError as error:
+            self.refuse(error.params.get("field"), self.word(error))
+        return None
+
+    def word(self, error: RuleError) -> str:
+        return word_error(error)
+
+    def refuse(self, field: str | None, message: str) -> None:
+        is_shown = field in self.fields and not self[str(field)].is_hidden
+        self.add_error(field if is_shown else None, message)
+
+    @property
+    def confirmed(self) -> bool:
+        return bool(self.data.get("confirm"))
+
+    @cached_property
+    def approvers(self) -> list[Staff]:
+        managers = Staff.objects.filter(house=self.house, is_active=True).exclude(role=Role.STAFF)
+        return list(managers.exclude(pin_hash="").order_by("role", "name"))
+
+    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
+        """Visible fields in order, with neighbours that share a title set side by side."""
+        runs = groupby(self.visible_fields(), lambda field: self.group_titles.get(field.name, ""))
+        return [(title, list(fields)) for title, fields in runs]
+
+    def so_far(self, name: str) -> Any:
+        """A field's cleaned value, its initial one before anything is typed, or None if it is wrong."""
+        try:
+            return self.fields[name].clean(self[name].value()) if name in self.fields else None
+        except forms.ValidationError:
+            return None
+
+    def add_token_fields(
+        self, prefix: str, faces: Mapping[str, int], title: str, initial: Mapping[str, int] | None = None
+    ) -> None:
+        names = token_names(self.house) if faces else {}
+        for kind, face_value in faces.items():
+            name = f"{prefix}-{kind}"
+            label = f"{names.get(kind, kind)} ({face_value:,})"
+            self.fields[name] = NumberField(
+                label=label, required=False, has_steps=True, initial=(initial or {}).get(kind)
+            )
+            self.group_titles[name] = title
+
+    def token_fields(self, prefix: str) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith(f"{prefix}-")]
+
+    def tokens(self, prefix: str) -> dict[str, int]:
+        """The counts that have been typed, by kind."""
+        counts = {
+            field.name.removeprefix(f"{prefix}-"): self.so_far(field.name)
+            for field in self.token_fields(prefix)
+        }
+        return {kind: count for kind, count in counts.items() if count is not None}
+
+    def _approver(self) -> Staff | None:
+        pin = self.data.get("approver_pin")
+        return staff_by_pin(self.house, self.data.get("approver", ""), pin) if pin else None
+
+    def _day_seen(self) -> UUID | None:
+        try:
+            return UUID(self.data.get("day", ""))
+        except ValueError:
+            return None

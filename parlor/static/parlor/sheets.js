@@ -1,0 +1,66 @@
+// Sheets, toasts and the offline banner: what every page does around its htmx requests.
+const sheet = document.getElementById("sheet");
+const toast = document.getElementById("toast");
+let toastTimer;
+let changed = false;
+
+function say(text, isError = false) {
+  toast.textContent = text;
+  toast.classList.toggle("error", isError);
+  document.getElementById("announcer").textContent = text;
+  // Shown anew each time, so that it lies above an open sheet.
+  toast.hidePopover?.();
+  toast.showPopover?.();
+  toast.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (toast.hidden = true), isError ? 8000 : 4500);
+}
+
+function showSheet() {
+  if (!sheet.querySelector(".sheet")) return sheet.close();
+  if (!sheet.open) sheet.showModal();
+  const trouble = sheet.querySelector("[role=alert], .problem");
+  const first = ["[name=approver_pin]", "[aria-invalid=true]", "[autofocus]", "h2"]
+    .map((selector) => sheet.querySelector(selector))
+    .find(Boolean);
+  first?.focus();
+  trouble?.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("htmx:afterSwap", (event) => {
+  if (event.target === sheet) showSheet();
+});
+sheet.addEventListener("close", () => {
+  if (sheet.open) return;
+  sheet.replaceChildren();
+  if (changed && document.querySelector("[data-reload-after-change]")) location.reload();
+});
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-close]")) sheet.close();
+  if (event.target.closest("[data-print]")) print();
+  // A tap beside a sheet closes it, unless there is something typed to lose.
+  if (event.target === sheet && !sheet.querySelector("input:not([type=hidden]), textarea")) sheet.close();
+});
+document.addEventListener("recorded", (event) => {
+  changed = true;
+  if (event.detail.message) say(event.detail.message);
+});
+document.addEventListener("refused", (event) => say(event.detail.message, true));
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, () => document.body.classList.add("offline"));
+}
+document.addEventListener("htmx:afterRequest", (event) => {
+  if (event.detail.xhr.status) document.body.classList.remove("offline");
+});
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) say(xhr.responseText, true);
+  else document.body.classList.add("offline");
+});
+addEventListener("offline", () => document.body.classList.add("offline"));
+addEventListener("online", () => document.body.classList.remove("offline"));
+
+if (sheet.querySelector(".sheet")) {
+  showSheet();
+  history.replaceState(null, "", sheet.dataset.home);
+}
