@@ -42,8 +42,8 @@ def _uma(
     for place, row in rows.items():
         if len(row) != players:
             yield Problem(place, "uma_length", {"players": players, "given": len(row)})
-        elif is_money and sum(row):
-            yield Problem(place, "uma_total", {"off": sum(row)})
+        elif is_money and (off := sum(map(int, row))):
+            yield Problem(place, "uma_total", {"off": off})
 
 
 def _rate(profile: Profile, rate: Rate) -> Iterator[Problem]:

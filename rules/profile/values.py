@@ -50,7 +50,7 @@ def _penalty(value: Any) -> object:
 
 
 def _uma_entries(value: object) -> list[object]:
-    rows = list(value.values()) if isinstance(value, Mapping) else [value]
+    rows: list[Any] = list(value.values()) if isinstance(value, Mapping) else [value]
     if not all(isinstance(row, tuple) for row in rows):
         raise _refuse("uma_shape")
     return [entry for row in rows for entry in row]

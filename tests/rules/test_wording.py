@@ -1,0 +1,117 @@
+import ast
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from django.utils import translation
+from hypothesis import given, settings
+
+import rules
+from parlor.management import rules_command
+from parlor.wording import word_error, word_key, word_line, word_token
+from parlor.wording.errors import FIELDS, GENERAL, SPECIFIC
+from parlor.wording.keys import KEYS, ROUNDINGS
+from parlor.wording.lines import LINES
+from rules.outcome import OUTCOME_KEYS, Outcome
+from rules.profile import load_profile
+from rules.profile.keys import all_keys
+from rules.profile.loading import PYDANTIC_CODES
+from rules.settlement import settle
+from tests.rules.houses import A, refusal, text_of, vary
+from tests.rules.strategies import games
+
+NAMES = ["青木", "{井上}", "上田", "江藤"]
+# Which argument of each call is the code.
+CODE_AT = {"RuleError": 0, "_refuse": 0, "Problem": 1, "why.add": 1}
+
+
+def codes_in_source(*callees):
+    """Each code written out in a call, with the parameters passed beside it by name."""
+    for path in [*Path(rules.__file__).parent.rglob("*.py"), Path(rules_command.__file__)]:
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(call, ast.Call) and (callee := ast.unparse(call.func)) in callees:
+                code = call.args[CODE_AT[callee]]
+                for choice in (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,):
+                    if isinstance(choice, ast.Constant):
+                        yield choice.value, {keyword.arg for keyword in call.keywords}
+
+
+def placeholders(template):
+    return {name for _, name, _, _ in Formatter().parse(str(template)) if name}
+
+
+def test_every_refusal_is_worded_and_no_wording_is_unused():
+    raised = {code for code, _ in codes_in_source("RuleError", "_refuse", "Problem")}
+    raised |= {code for code, _ in PYDANTIC_CODES.values()} | {"invalid", "profile_invalid"}
+    assert raised == set(GENERAL | SPECIFIC)
+
+
+def test_every_line_is_worded_and_no_wording_is_unused():
+    transfers = {f"{kind}_{way}" for kind in ("yakuman", "bust", "yakitori") for way in ("paid", "received")}
+    assert {code for code, _ in codes_in_source("why.add")} | transfers == set(LINES)
+
+
+def test_every_sentence_is_given_the_parameters_it_shows():
+    for code, params in codes_in_source("RuleError", "_refuse"):
+        assert placeholders((GENERAL | SPECIFIC)[code]) <= params, code
+    for code, params in codes_in_source("why.add"):
+        assert placeholders(LINES[code]) <= params | {"name"}, code
+
+
+def test_every_profile_key_and_input_has_a_name():
+    assert set(all_keys()) <= set(KEYS)
+    assert set(OUTCOME_KEYS) <= set(FIELDS)
+
+
+@pytest.mark.parametrize("table", [GENERAL, SPECIFIC, FIELDS, LINES, KEYS, ROUNDINGS])
+def test_japanese_has_each_sentence_with_the_same_parameters(table):
+    for code, template in table.items():
+        with translation.override("en"):
+            english = str(template)
+        with translation.override("ja"):
+            assert str(template) != english, code
+            assert placeholders(template) == placeholders(english), code
+
+
+@settings(max_examples=30)
+@given(games())
+def test_any_settlement_is_worded_with_each_player_named_first(game):
+    lines = settle(*game).lines
+    for seat in range(game[0].players):
+        first, *rest = (word_line(line, NAMES) for line in lines if line.seat == seat)
+        assert first.startswith(NAMES[seat])
+        assert all(rest)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "message"),
+    [
+        (
+            Outcome(scores=(25000, 25000, 25000, 23000)),
+            "点数の合計が合いません（-2,000点）。供託を含めて100,000点になるはずです。残った供託が2本なら合います。",
+        ),
+        (Outcome(top=0, yakitori=(1, 1)), "焼き鳥：{井上}が重複しています。"),
+    ],
+)
+def test_a_refusal_names_its_cause(outcome, message):
+    with translation.override("ja"):
+        assert word_error(refusal(settle, A, outcome), NAMES) == message
+
+
+def test_each_problem_of_a_profile_has_a_line_with_its_place():
+    error = refusal(load_profile, text_of("A", result={"flor": 0}, rate={"chip": -1}))
+    with translation.override("en"):
+        assert word_error(error).splitlines() == [
+            "Settlement (result.flor): There is no key “flor”. Did you mean “floor”?",
+            "Value of a chip (rates.ten3.chip): This must be 0 or more.",
+        ]
+
+
+def test_keys_and_tokens_have_a_parlors_own_words():
+    with translation.override("ja"):
+        assert [word_key(path) for path in ("rates.three.bust_bonus.chips", "rates")] == [
+            "トビ賞の枚数",
+            "レートと料金",
+        ]
+        assert [word_token(kind, A) for kind in ("card", "basket", "medal")] == ["カード", "カゴ", "medal"]
+        assert word_token("card", vary("A", token_names={"card": "ゲーム券"})) == "ゲーム券"
