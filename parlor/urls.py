@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("parlor.accounts.urls")),
     path("setup/", include("parlor.setup.urls")),
     path("desk/", include(("parlor.desk.urls", "desk"))),
+    path("desk/", include(("parlor.scoresheet.urls", "scoresheet"))),
     path("office/", include(("parlor.office.urls", "office"))),
     path("api/v1/", include("parlor.api.urls")),
 ]

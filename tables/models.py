@@ -1,5 +1,7 @@
 """Django finds an app's models here; each is defined beside its subject."""
 
+import tables.imports.models
+import tables.scoresheets.models  # noqa: F401
 from tables.days.models import Day
 from tables.floor.models import Table
 from tables.games.models import Game, Seat

@@ -1,3 +1,7 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", include("parlor.office.administration.urls")),
+    path("rules/", include("parlor.office.rules.urls")),
+    path("settings/imports/", include("parlor.office.imports.urls")),
+]
