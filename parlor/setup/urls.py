@@ -1,3 +1,5 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.setup import views
+
+urlpatterns = [path("<str:secret>/", views.setup, name="setup")]
