@@ -1,0 +1,70 @@
+from uuid import UUID
+
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy as _
+
+from tables.records import HouseRecord
+
+
+class Import(HouseRecord):
+    """One file that was taken in. Its digest lets the same file be recognised again."""
+
+    class Kind(models.TextChoices):
+        MEMBERS = "members", _("Members")
+        GAMES = "games", _("Past games")
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    digest = models.CharField(max_length=64)
+    added = models.PositiveIntegerField()
+    author = models.ForeignKey("tables.Staff", models.PROTECT, related_name="+")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["house", "kind", "digest"], name="one_import_of_a_file")
+        ]
+
+
+class PastGame(HouseRecord):
+    """A game from before the house kept its books here. It feeds statistics and has no entry."""
+
+    source = models.ForeignKey(Import, models.PROTECT, null=True, related_name="games")
+    # Noon, in the house's time zone, unless `has_time`.
+    played_at = models.DateTimeField()
+    has_time = models.BooleanField(default=False)
+    date = models.DateField()
+    rule_set = models.ForeignKey("tables.RuleSet", models.PROTECT, related_name="+", db_index=False)
+    # Empty if the file named none.
+    rate = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["house", "date"])]
+
+
+class PastSeats(models.QuerySet["PastSeat"]):
+    def of_member(self, member_id: UUID) -> "PastSeats":
+        """A member's seats, with those of every duplicate merged into them."""
+        members = self.model._meta.apps.get_model("tables", "Member").objects
+        same = members.filter(models.Q(pk=member_id) | models.Q(merged_into=member_id))
+        return self.filter(member__in=same.values("pk"))
+
+    def with_kept_member(self) -> "PastSeats":
+        """Adds `kept_member`, the id to group by so that merged duplicates count as one."""
+        return self.annotate(kept_member=Coalesce("member__merged_into", "member"))
+
+
+class PastSeat(models.Model):
+    game = models.ForeignKey(PastGame, models.CASCADE, related_name="seats")
+    # Crew and guests who never became members have only a `name`.
+    member = models.ForeignKey("tables.Member", models.PROTECT, null=True, related_name="past_seats")
+    name = models.CharField(max_length=60, blank=True)
+    position = models.PositiveSmallIntegerField()
+    rank = models.PositiveSmallIntegerField()
+    score = models.IntegerField(null=True)
+    tenths = models.IntegerField(null=True)
+
+    objects = PastSeats.as_manager()
+
+    class Meta:
+        ordering = ["position"]
