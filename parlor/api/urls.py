@@ -1,3 +1,26 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.api.schema import DocsView, SchemaView
+from parlor.security import allow_inline_assets
+
+in_a_house = [
+    path("", include("parlor.api.subjects.house")),
+    path("", include("parlor.api.subjects.days")),
+    path("", include("parlor.api.subjects.drawer")),
+    path("", include("parlor.api.subjects.members")),
+    path("", include("parlor.api.subjects.visits")),
+    path("", include("parlor.api.subjects.crew")),
+    path("", include("parlor.api.subjects.games")),
+    path("", include("parlor.api.subjects.results")),
+    path("", include("parlor.api.subjects.floor")),
+    path("", include("parlor.api.subjects.seating")),
+    path("", include("parlor.api.subjects.prices")),
+    path("", include("parlor.api.subjects.journal")),
+]
+
+urlpatterns = [
+    path("schema/", SchemaView.as_view(), name="api-schema"),
+    path("docs/", allow_inline_assets(DocsView.as_view()), name="api-docs"),
+    path("houses/", include("parlor.api.subjects.houses")),
+    path("houses/<uuid:house>/", include(in_a_house)),
+]

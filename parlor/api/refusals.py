@@ -1,0 +1,45 @@
+"""Every refusal as `{"code", "detail", "field"?}`."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from pydantic import Field
+from rest_framework.exceptions import APIException, AuthenticationFailed, NotAuthenticated
+from rest_framework.response import Response
+
+from parlor.api.shapes import Shape
+from parlor.wording import word_error
+from rules.errors import RuleError
+from tables.errors import BadInput, Conflict, Forbidden, Locked, NotFound, Refusal
+
+STATUSES = {BadInput: 400, Forbidden: 403, NotFound: 404, Conflict: 409, Locked: 429}
+
+
+class Error(Shape):
+    code: str = Field(description="Stable, for programs.")
+    detail: str = Field(description="For people, in the language of `Accept-Language`.")
+    field: str | None = None
+    params: dict[str, Any] | None = Field(None, description="The figures behind the message.")
+
+
+def answer_refusal(error: Exception, context: dict[str, Any]) -> Response | None:
+    match error:
+        case Refusal():
+            status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+            return _answer(status, error.code, error.message, field=error.field)
+        case RuleError():
+            params = {name: value for name, value in error.params.items() if name != "field"}
+            return _answer(400, error.code, word_error(error), field=error.params.get("field"), params=params)
+        case NotAuthenticated() | AuthenticationFailed():
+            detail = _("Send a valid API token, as “Authorization: Token KEY”.")
+            response = _answer(401, error.default_code, detail)
+            response["WWW-Authenticate"] = "Token"
+            return response
+        case APIException():
+            return _answer(error.status_code, error.default_code, str(error.detail))
+    return None
+
+
+def _answer(status: int, code: str, detail: str, **more: object) -> Response:
+    given = {name: value for name, value in more.items() if value}
+    return Response({"code": code, "detail": detail, **given}, status)

@@ -1,0 +1,111 @@
+"""Declaring a subject's routes. Each module ends with `urlpatterns = routes.urlpatterns()`."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from django.urls import URLPattern, path
+from pydantic import create_model
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from parlor.api.schema import describe
+from parlor.api.shapes import Body, Query, Shape
+from parlor.api.views import Call, HouseView, Operation
+from tables.models import Role
+
+Handler = TypeVar("Handler", bound=Callable[..., object])
+CREATED = 201
+
+
+class Routes:
+    """A function is given a `Call`, its address's parameters, and `body` or `query`. Its docstring is
+    the summary in the schema."""
+
+    def __init__(self, subject: str) -> None:
+        self.subject = subject
+        self._operations: dict[str, list[Operation]] = defaultdict(list)
+
+    def action(
+        self,
+        address: str,
+        use_case: Callable[..., object],
+        body: type[Body],
+        answer: type[Shape],
+        summary: str,
+        *,
+        role: Role = Role.STAFF,
+        status: int = 200,
+        method: str = "post",
+    ) -> None:
+        """A use case whose arguments are the address's parameters and the body's fields."""
+
+        def handle(call: Call, body: Body, **ids: object) -> object:
+            return use_case(call.caller, **ids, **body.arguments())
+
+        handle.__name__, handle.__doc__ = use_case.__name__, summary
+        self._add(address, method, answer, role, body=body, status=status, writes=True)(handle)
+
+    def post(
+        self,
+        address: str,
+        body: type[Body],
+        answer: type[Shape],
+        *,
+        role: Role = Role.STAFF,
+        status: int = 200,
+        writes: bool = True,
+    ) -> Callable[[Handler], Handler]:
+        return self._add(address, "post", answer, role, body=body, status=status, writes=writes)
+
+    def get(
+        self, address: str, answer: type[Shape], *, query: type[Query] | None = None, role: Role = Role.STAFF
+    ) -> Callable[[Handler], Handler]:
+        return self._add(address, "get", answer, role, query=query)
+
+    def pages(
+        self, address: str, row: type[Shape], *, query: type[Query] | None = None, role: Role = Role.STAFF
+    ) -> Callable[[Handler], Handler]:
+        """A list, whose function returns `call.page(...)`."""
+        return self._add(address, "get", _page_of(row), role, query=query, is_list=True)
+
+    def urlpatterns(self) -> list[URLPattern]:
+        return [path(address, self._view(operations)) for address, operations in self._operations.items()]
+
+    def _add(
+        self, address: str, method: str, answer: type[Shape], role: Role, **more: Any
+    ) -> Callable[[Handler], Handler]:
+        def add(handle: Handler) -> Handler:
+            operation = Operation(handle.__name__, handle.__doc__ or "", method, handle, answer, role, **more)
+            self._operations[address].append(operation)
+            return handle
+
+        return add
+
+    def _view(self, operations: list[Operation]) -> Callable[..., Any]:
+        # The least role that may use the address; each operation checks its own.
+        role = min((operation.role for operation in operations), key=Role.values.index)
+        methods = {operation.method: self._method(operation) for operation in operations}
+        view_class: Any = type("Route", (HouseView,), {"required_role": role, **methods})
+        view: Callable[..., Any] = view_class.as_view()
+        view.required_role = role  # type: ignore[attr-defined]
+        return view
+
+    def _method(self, operation: Operation) -> Callable[..., Response]:
+        def method(view: HouseView, request: Request, **ids: Any) -> Response:
+            return view.perform(operation, **ids)
+
+        return describe(operation, self.subject, method)
+
+
+@cache
+def _page_of(row: type[Shape]) -> type[Shape]:
+    return create_model(
+        f"{row.__name__}Page",
+        __base__=Shape,
+        count=int,
+        next=str | None,
+        previous=str | None,
+        results=list[row],  # type: ignore[valid-type]
+    )

@@ -1,0 +1,88 @@
+"""The OpenAPI schema."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+from django.utils import translation
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.views import SpectacularSwaggerView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from parlor.api.refusals import Error
+from parlor.api.views import APPROVER_HEADER, KEY_HEADER, PIN_HEADER, Operation, Pages
+
+REFUSALS = {
+    400: "Bad input.",
+    401: "No valid token.",
+    403: "The role does not allow it, it needs a manager's approval, or the PIN is wrong.",
+    404: "This house has no such record.",
+}
+WRITE_REFUSALS = {409: "It conflicts with the present state, or reuses a key.", 429: "Too many wrong PINs."}
+WRITE_HEADERS = (
+    (KEY_HEADER, str, "The same key and body give the first answer again, and change nothing."),
+    (APPROVER_HEADER, UUID, "The id of a manager who approves this one request."),
+    (PIN_HEADER, str, "That manager's PIN."),
+)
+
+
+def describe(operation: Operation, subject: str, method: Callable[..., Response]) -> Callable[..., Response]:
+    refusals = REFUSALS | WRITE_REFUSALS if operation.writes else REFUSALS
+    return extend_schema(
+        operation_id=operation.name,
+        summary=operation.summary,
+        description=f"Least role: {operation.role.value}.",
+        tags=[subject],
+        parameters=list(_parameters(operation)),
+        request=operation.body,
+        responses={
+            operation.status: OpenApiResponse(operation.answer, "Done."),
+            **{status: OpenApiResponse(Error, why) for status, why in refusals.items()},
+        },
+    )(method)
+
+
+def _parameters(operation: Operation) -> Iterator[OpenApiParameter]:
+    if operation.writes:
+        for name, kind, meaning in WRITE_HEADERS:
+            yield OpenApiParameter(name, kind, OpenApiParameter.HEADER, description=meaning)
+    if operation.query:
+        described = operation.query.model_json_schema()
+        for name, schema in described["properties"].items():
+            # A filter is left out rather than null, so only its first type counts.
+            given = schema.get("anyOf", [schema])[0]
+            given = described["$defs"][given["$ref"].rpartition("/")[2]] if "$ref" in given else given
+            required = name in described.get("required", ())
+            yield OpenApiParameter(name, given, required=required, description=schema.get("description", ""))
+    if operation.is_list:
+        yield OpenApiParameter("page", int)
+        sizes = f"{Pages.page_size} unless given; at most {Pages.max_page_size}."
+        yield OpenApiParameter("page_size", int, description=sizes)
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    """Built once, since anyone may ask for it."""
+    with translation.override("en"):
+        return dict(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
+
+
+class SchemaView(APIView):
+    required_role = None
+    authentication_classes = ()
+    permission_classes = ()
+    renderer_classes = (OpenApiYamlRenderer, OpenApiJsonRenderer2, OpenApiJsonRenderer)
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> Response:
+        return Response(openapi())
+
+
+class DocsView(SpectacularSwaggerView):
+    required_role = None
+    url_name = "api-schema"

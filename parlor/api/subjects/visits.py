@@ -1,0 +1,162 @@
+"""A guest's stay, from check-in to checkout."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from parlor.api.routes import CREATED, Routes
+from parlor.api.shapes import (
+    Body,
+    Confirmable,
+    Id,
+    Identified,
+    LocalTime,
+    Named,
+    Query,
+    StrictBool,
+    Tokens,
+    Whole,
+)
+from parlor.api.views import Call
+from tables import models
+from tables.records import find
+from tables.visits import funds
+from tables.visits.arrival import change_rates, check_in
+from tables.visits.departure import check_out
+from tables.visits.lookup import visits_of
+from tables.visits.standing import Standing, standing_of, standings
+
+routes = Routes("Visits")
+VISIT = "visits/<uuid:visit_id>/"
+Balance = Annotated[
+    int | None, Field(description="The running balance; null once a game's amounts are unknown.")
+]
+
+
+class RateChange(Confirmable):
+    rates: list[str] = Field(max_length=200)
+    tokens: Tokens | None = Field(None, description="In place of the usual ones; coins make up the rest.")
+
+
+class CheckIn(RateChange):
+    member_id: Id = Field(alias="member")
+    deposit: Whole | None = Field(None, description="Under account custody.")
+    age_checked: StrictBool = False
+
+
+class TokensOrAmount(Confirmable):
+    tokens: Tokens | None = None
+    amount: Whole | None = Field(None, description="Under account custody.")
+
+
+class TokensAndCash(Confirmable):
+    tokens: Tokens | None = None
+    cash: Whole = 0
+
+
+class Exchange(Confirmable):
+    returned: Tokens
+    tokens: Tokens
+
+
+class Checkout(Body):
+    tokens: Tokens | None = None
+    keep: StrictBool = Field(False, description="Leave the account, or the debt, for next time.")
+    paid: Whole | None = Field(None, description="Settle only this much; negative is collected.")
+    confirm: StrictBool = Field(True, description="False asks for the desk's warnings about the tokens.")
+
+
+class VisitFilter(Query):
+    day: Id | None = None
+    member: Id | None = None
+    present: bool | None = None
+
+
+class Kit(Identified):
+    deposit: int = Field(description="Cash to take. It, `tokens` and `coins` are negative for a refund.")
+    tokens: dict[str, int]
+    coins: int
+
+
+class CheckedIn(Kit):
+    balance: int
+    kept: int
+
+
+class RatesChanged(Kit):
+    rates: list[str]
+
+
+class Funds(Identified):
+    amount: int
+    balance: Balance
+
+
+class Bill(Identified):
+    paid: int = Field(description="Cash to the guest; negative if collected.")
+    token_value: int
+    kept: int = Field(description="On the account before.")
+    left: int = Field(description="On the account after.")
+    table_cash: int | None = Field(description="Cash that changed hands at the table; never booked.")
+
+
+class Visit(Named):
+    member: UUID | None
+    crew: UUID | None
+    day: UUID
+    custody: Literal["table", "account"]
+    rates: list[str]
+    balance: Balance
+    kept: int = Field(description="The person's account with the house; negative for a debt.")
+    deposit: int
+    funds: int = Field(description="Deposit, top-ups and loans, less sell-backs.")
+    games: int
+    fees: int
+    table: UUID | None
+    chair: int | None
+    next_table: UUID | None
+    intent: models.Visit.Intent
+    is_away: bool
+    is_cancelled: bool
+    arrived_at: LocalTime
+    waiting_since: LocalTime
+    left_at: LocalTime | None
+
+
+def visit_row(visit: models.Visit, standing: Standing) -> dict[str, object]:
+    links = {name: getattr(visit, f"{name}_id") for name in ("member", "crew", "day", "table", "next_table")}
+    known = {**links, **vars(standing)}
+    return {name: known[name] if name in known else getattr(visit, name) for name in Visit.model_fields}
+
+
+@routes.pages("visits/", Visit, query=VisitFilter)
+def list_visits(call: Call, query: VisitFilter) -> object:
+    """Guests' visits and crew's shifts, newest first"""
+
+    def with_standings(shown: list[models.Visit]) -> list[dict[str, object]]:
+        known = standings(call.house, shown)
+        return [visit_row(visit, known[visit.id]) for visit in shown]
+
+    filters = query.given()
+    if "present" in filters:
+        filters["left_at__isnull"] = filters.pop("present")
+    return call.page(visits_of(call.house).filter(**filters).order_by("-arrived_at", "id"), with_standings)
+
+
+@routes.get(VISIT, Visit)
+def get_visit(call: Call, visit_id: UUID) -> object:
+    """A visit and its running balance"""
+    visit = find(visits_of(call.house), visit_id)
+    return visit_row(visit, standing_of(call.house, visit))
+
+
+routes.action("visits/", check_in, CheckIn, CheckedIn, "Check a member in", status=CREATED)
+routes.action(f"{VISIT}top-ups/", funds.top_up, TokensOrAmount, Funds, "Top up", status=CREATED)
+routes.action(f"{VISIT}sell-backs/", funds.sell_back, TokensOrAmount, Funds, "Buy back", status=CREATED)
+routes.action(f"{VISIT}exchanges/", funds.exchange_tokens, Exchange, Funds, "Change tokens", status=CREATED)
+routes.action(f"{VISIT}loans/", funds.lend, TokensAndCash, Funds, "Lend tokens or cash", status=CREATED)
+routes.action(f"{VISIT}rates/", change_rates, RateChange, RatesChanged, "Change the accepted rates")
+routes.action(f"{VISIT}checkout/", check_out, Checkout, Bill, "Check out")
+
+urlpatterns = routes.urlpatterns()

@@ -1,0 +1,109 @@
+"""The view behind every route: token, house, role, approval, body and answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from parlor.api.reading import decode, read
+from parlor.api.shapes import Body, Query, Shape
+from tables import limits
+from tables.errors import BadInput, Forbidden, NeedsApproval, NotFound
+from tables.houses.pins import staff_by_pin
+from tables.models import ApiToken, House, Role, Staff
+from tables.writing.path import Caller
+
+KEY_HEADER = "Idempotency-Key"
+APPROVER_HEADER = "Approver"
+PIN_HEADER = "Approver-Pin"
+
+
+class Pages(PageNumberPagination):
+    page_size = limits.TABLES
+    page_size_query_param = "page_size"
+    max_page_size = 500
+
+
+@dataclass(frozen=True)
+class Call:
+    """What a route's function is given."""
+
+    request: Request
+    caller: Caller
+
+    @property
+    def house(self) -> House:
+        return self.caller.staff.house
+
+    def page(self, rows: Any, complete: Callable[[list[Any]], Sequence[object]] = list) -> dict[str, Any]:
+        """One page of a queryset or list. `complete` adds to all of its rows at once."""
+        pages = Pages()
+        shown: list[Any] = pages.paginate_queryset(rows, self.request) or []
+        return dict(pages.get_paginated_response(complete(shown)).data)
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One method at one address."""
+
+    name: str
+    summary: str
+    method: str
+    handle: Callable[..., object]
+    answer: type[Shape]
+    role: Role
+    body: type[Body] | None = None
+    query: type[Query] | None = None
+    status: int = 200
+    writes: bool = False
+    is_list: bool = False
+
+
+class HouseView(APIView):
+    required_role: Role
+
+    def perform(self, operation: Operation, house: UUID | None = None, **arguments: Any) -> Response:
+        request, token = self.request, self.request.auth
+        assert isinstance(token, ApiToken)
+        if house not in (None, token.house_id):
+            raise NotFound("not_found", _("This token is for another house."))
+        with timezone.override(token.staff.house.zone):
+            caller = _caller(request, token) if operation.writes else Caller(token.staff)
+            _require_role(caller, operation)
+            if operation.body:
+                arguments["body"] = read(operation.body, decode(request.body))
+            if operation.query:
+                filled = {name: value for name, value in request.query_params.items() if value}
+                arguments["query"] = read(operation.query, filled)
+            answer = operation.answer.model_validate(operation.handle(Call(request, caller), **arguments))
+            return Response(answer.model_dump(mode="json", exclude_unset=True), operation.status)
+
+
+def _caller(request: Request, token: ApiToken) -> Caller:
+    key = request.headers.get(KEY_HEADER) or None
+    return Caller(token.staff, key=key, approver=_approver(request, token.staff.house), token_id=token.id)
+
+
+def _approver(request: Request, house: House) -> Staff | None:
+    staff_id, pin = request.headers.get(APPROVER_HEADER), request.headers.get(PIN_HEADER)
+    if staff_id and pin:
+        return staff_by_pin(house, staff_id, pin)
+    if staff_id or pin:
+        raise BadInput("half_an_approval", _("An approval needs both headers: Approver and Approver-Pin."))
+    return None
+
+
+def _require_role(caller: Caller, operation: Operation) -> None:
+    if caller.staff.holds(operation.role):
+        return
+    if not (operation.writes and operation.role == Role.MANAGER):
+        raise Forbidden("forbidden", _("Your role does not allow this."))
+    if not (caller.approver and caller.approver.is_manager):
+        raise NeedsApproval("needs_approval", _("This needs a manager's approval."))
