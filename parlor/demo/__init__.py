@@ -1,0 +1,1 @@
+"""Sample houses, with a history made through the real use cases."""

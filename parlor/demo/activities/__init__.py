@@ -1,0 +1,17 @@
+"""What happens on a sample day.
+
+An activity is a function that takes the day and gives its scripts (see `parlor.demo.day.Script`).
+To add one, write a module here and list its function below. Scripts that yield the same moment run in
+this order. Each must be over by `day.hours.ends_at`; on the day under way, it simply stops at the present.
+"""
+
+from collections.abc import Callable, Iterable
+
+from parlor.demo.activities import crew, free_play, till
+from parlor.demo.day import SampleDay, Script
+
+ACTIVITIES: tuple[Callable[[SampleDay], Iterable[Script]], ...] = (
+    till.scripts,
+    crew.scripts,
+    free_play.scripts,
+)

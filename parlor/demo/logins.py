@@ -1,0 +1,35 @@
+"""Who can sign in to the sample houses. These secrets are printed, so they guard nothing."""
+
+from copy import copy
+from dataclasses import dataclass
+
+from django.contrib.auth.hashers import PBKDF2PasswordHasher, get_hasher, make_password
+
+from tables.models import Role
+
+PASSWORD = "parlor-demo"
+CREW_PIN = "4444"
+MEMBER_PIN = "1234"
+
+
+@dataclass(frozen=True)
+class Login:
+    username: str
+    name: str
+    role: Role
+    pin: str
+
+
+OWNER = Login("owner", "見本オーナー", Role.OWNER, "1111")
+MANAGER = Login("manager", "見本店長", Role.MANAGER, "2222")
+CLERK = Login("staff", "見本スタッフ", Role.STAFF, "3333")
+LOGINS = (OWNER, MANAGER, CLERK)
+CREW_NAMES = ("見本 東", "見本 南", "見本 西", "見本 北")
+
+
+def quick_hash(secret: str) -> str:
+    """At full strength, hashing these public secrets would take several seconds."""
+    hasher = copy(get_hasher())
+    if isinstance(hasher, PBKDF2PasswordHasher):
+        hasher.iterations = 1000
+    return make_password(secret, hasher=hasher)
