@@ -43,13 +43,16 @@ def read(model: type[Model], data: object) -> Model:
         raise _refusal(refusal.errors(include_url=False, include_input=False)[0]) from None
 
 
+def key_repeated(key: str, field: str) -> BadInput:
+    return BadInput("key_repeated", _("The key “%(key)s” is given twice.") % {"key": excerpt(key)}, field)
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for key, value in pairs:
         if key in entries:
             _check_storable(key)
-            message = _("The key “%(key)s” is given twice.") % {"key": excerpt(key)}
-            raise BadInput("key_repeated", message, excerpt(key))
+            raise key_repeated(key, excerpt(key))
         entries[key] = value
     return entries
 

@@ -87,7 +87,7 @@ LocalTime = Annotated[datetime.datetime, AfterValidator(lambda moment: timezone.
 class Body(BaseModel):
     """Fields bear the names of a use case's arguments, and aliases the names on the wire."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="before")
     @classmethod
@@ -112,8 +112,6 @@ class Reason(Body):
 class Query(BaseModel):
     """A list's filters, from the query string."""
 
-    model_config = ConfigDict(defer_build=True)
-
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_none=True)
 
@@ -121,7 +119,7 @@ class Query(BaseModel):
 class Shape(BaseModel):
     """An answer, read from a row's attributes or from a dictionary, whose further keys pass through."""
 
-    model_config = ConfigDict(from_attributes=True, extra="allow", defer_build=True)
+    model_config = ConfigDict(from_attributes=True, extra="allow")
 
 
 class Identified(Shape):

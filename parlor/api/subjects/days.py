@@ -1,14 +1,17 @@
 """Opening, counting and closing a business day."""
 
 import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 from pydantic import Field
 
+from parlor.api.reading import key_repeated
 from parlor.api.routes import CREATED, Routes
 from parlor.api.shapes import Body, Date, Identified, LocalTime, Shape, StrictBool, Tokens, Whole
 from parlor.api.views import Call
+from rules.inputs import read_integer
 from tables import models
 from tables.days.closing import close_day, count_drawer
 from tables.days.opening import open_day
@@ -29,7 +32,15 @@ class Counting(Body):
 
 
 class Count(Counting):
-    denominations: dict[Whole, Whole] = Field(max_length=100, examples=[{"10000": 3, "1000": 20}])
+    denominations: dict[str, Whole] = Field(max_length=100, examples=[{"10000": 3, "1000": 20}])
+
+    def arguments(self) -> dict[str, Any]:
+        counts: dict[int, int] = {}
+        for written, count in self.denominations.items():
+            if (value := read_integer(written, "denominations")) in counts:
+                raise key_repeated(written, "denominations")
+            counts[value] = count
+        return {**super().arguments(), "denominations": counts}
 
 
 class Close(Counting):

@@ -1,0 +1,13 @@
+import pytest
+
+from tests.parlor.api.client import Api
+
+
+@pytest.fixture
+def api(shop):
+    return Api(shop.owner)
+
+
+@pytest.fixture
+def clerk(shop):
+    return Api(shop.clerk)

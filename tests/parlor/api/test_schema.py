@@ -1,0 +1,29 @@
+import re
+
+from django.core.management import call_command
+
+
+def test_the_schema_is_valid_and_made_without_warnings(tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+
+    assert "visits/{visit_id}/checkout/" in (tmp_path / "schema.yml").read_text(encoding="utf-8")
+
+
+def test_anyone_may_read_the_schema_as_json_or_yaml(client):
+    schema = client.get("/api/v1/schema/?format=json").json()
+
+    check_in = schema["components"]["schemas"]["CheckIn"]
+    assert set(check_in["required"]) == {"member", "rates"}
+    assert schema["paths"]["/api/v1/houses/{house}/visits/"]["post"]["security"] == [{"tokenAuth": []}]
+    assert client.get("/api/v1/schema/").content.startswith(b"openapi: 3.1")
+
+
+def test_swagger_ui_loads_only_what_is_served_here(db, client):
+    assets = re.findall(r'(?:src|href)="([^"]+)"', client.get("/api/v1/docs/").text)
+
+    assert len(assets) >= 3
+    for asset in assets:
+        assert asset.startswith("/static/")
+        response = client.get(asset)
+        assert response.status_code == 200
+        assert b"".join(response.streaming_content)
