@@ -28,9 +28,9 @@ def checked_sum(value: int, field: str, *, least: int = 1, most: int = GUEST_SUM
     return value
 
 
-def checked_change(value: int, field: str, *, most: int = GUEST_SUM) -> int:
+def checked_change(value: int, field: str, *, least: int = 1, most: int = GUEST_SUM) -> int:
     """A sum whose sign gives its direction."""
-    checked_sum(abs(value), field, most=most)
+    checked_sum(abs(value) if type(value) is int else value, field, least=least, most=most)
     return value
 
 

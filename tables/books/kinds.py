@@ -38,6 +38,10 @@ class EntryKind(models.TextChoices):
     REVERSAL = "reversal", _("Reversal")
 
 
+ARRIVALS = (EntryKind.CHECK_IN, EntryKind.CLOCK_IN)
+DEPARTURES = (EntryKind.CHECKOUT, EntryKind.CLOCK_OUT)
+
+
 class CashFlow(models.TextChoices):
     """Why cash entered or left the drawer: the tag on its legs, and a row of the daily report."""
 

@@ -1,17 +1,15 @@
 """Reversing a mistaken entry: its legs here, and its state by the module that made it."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
-from ledger.accounts import Kind
 from ledger.models import Entry
-from ledger.posting import Line, lines_of, negated
+from ledger.posting import lines_of, negated
 from tables import limits
 from tables.books.counter import faces_of
 from tables.books.kinds import EntryKind
-from tables.books.lines import DRAWER, EARLIER_DAYS, Moves, check_absorbable, without_moving
+from tables.books.lines import EARLIER_DAYS, Moves, check_absorbable, without_moving
 from tables.books.people import author_name
 from tables.books.undo_window import require_undo_or_manager
 from tables.errors import BadInput, Conflict
@@ -19,8 +17,8 @@ from tables.games.corrections import undo_amendment
 from tables.games.gifts import undo_gift
 from tables.games.lookup import games_of
 from tables.games.models import Game
-from tables.games.results import undo_ending
-from tables.members.models import Member
+from tables.games.reopening import undo_ending
+from tables.members.merging import to_kept_members
 from tables.prices.offers import undo_perk
 from tables.records import Id, find
 from tables.visits.arrival import undo_check_in, undo_rate_change
@@ -60,6 +58,7 @@ _LEGS_ONLY = {
     EntryKind.WRITE_OFF,
     EntryKind.FLOAT,
 }
+_BETWEEN_DAYS = {EntryKind.TOKEN_RECEIPT, EntryKind.WRITE_OFF}
 VISIT_KINDS = frozenset(_VISIT_UNDO)
 GAME_KINDS = frozenset(_GAME_UNDO)
 REVERSIBLE = VISIT_KINDS | GAME_KINDS | _LEGS_ONLY
@@ -82,14 +81,14 @@ def reverse_entry(write: Write, *, entry_id: Id, reason: str, moves: Moves = Mov
     visit = (
         visits_of(write.house).get(pk=entry.subject) if entry.subject and entry.kind in VISIT_KINDS else None
     )
-    lines = _to_kept_members(write, negated(lines_of(entry)))
+    lines = to_kept_members(write.house, negated(lines_of(entry)))
     if moves == Moves.ABSORBED:
         lines = without_moving(lines, faces_of(write), EARLIER_DAYS)
     elif moves == Moves.MEMBER:
         if visit is None:
             raise BadInput("no_member", _("This entry belongs to no one guest."), "moves")
         lines = without_moving(lines, faces_of(write), visit.account)
-    if entry.kind != EntryKind.TOKEN_RECEIPT or any(line.ref == DRAWER for line in lines):
+    if entry.kind not in _BETWEEN_DAYS:
         write.require_open_day()
 
     facts = {"moves": moves.value}
@@ -109,12 +108,3 @@ def reverse_entry(write: Write, *, entry_id: Id, reason: str, moves: Moves = Mov
         reverses=entry,
     )
     return {"id": reversal.id, "reverses": entry.id}
-
-
-def _to_kept_members(write: Write, lines: Iterable[Line]) -> list[Line]:
-    """A duplicate that has been merged since hands its legs on to the member who was kept."""
-    lines = list(lines)
-    keys = [line.ref.key for line in lines if line.ref.kind == Kind.MEMBER]
-    merged = Member.objects.filter(house=write.house, pk__in=keys, merged_into__isnull=False)
-    kept = {str(own): str(into) for own, into in merged.values_list("id", "merged_into_id")}
-    return [replace(line, ref=replace(line.ref, key=kept.get(line.ref.key, line.ref.key))) for line in lines]

@@ -10,7 +10,8 @@ from tables.errors import Conflict
 from tables.games.starting import withdraw_start
 from tables.houses.models import Staff
 from tables.records import Id, find
-from tables.seating.chairs import restore_floor
+from tables.seating.moves import move_table
+from tables.seating.snapshots import restoring_floor
 from tables.writing.models import AuditLine
 from tables.writing.path import Answer, Write, use_case
 
@@ -26,12 +27,13 @@ def undo_action(write: Write, *, audit_line_id: Id) -> Answer:
     line = find(AuditLine.objects.filter(house=write.house), audit_line_id)
     if line != last_undoable(write.staff):
         raise Conflict("too_late", _("That can no longer be undone at once. Reverse it from the journal."))
-    if line.entry:
-        reverse_entry(write, entry_id=line.entry.id, reason=_("Undone at once"))
-    elif line.action == "start_game" and line.subject:
-        withdraw_start(write, game_id=line.subject)
-    if "floor" in line.details:
-        restore_floor(write, line.details["floor"])
+    with restoring_floor(write, line.details.get("floor", {})):
+        if line.entry:
+            reverse_entry(write, entry_id=line.entry.id, reason=_("Undone at once"))
+        elif line.action == "start_game" and line.subject:
+            withdraw_start(write, game_id=line.subject)
+        elif line.action == "move_table" and line.subject:
+            move_table(write, table_id=line.subject, to_table_id=line.details["from"])
     write.details = {"undid": line.id}
     return {"id": line.subject}
 
@@ -41,4 +43,4 @@ def _can_undo(line: AuditLine) -> bool:
         return False
     if line.entry:
         return line.entry.kind in REVERSIBLE and line.entry.kind != EntryKind.FLOAT
-    return line.action == "start_game" or "floor" in line.details
+    return line.action in ("start_game", "move_table") or "floor" in line.details

@@ -12,16 +12,16 @@ from ledger.books import lock_book
 from ledger.locking import write_transaction
 from ledger.models import Entry, Period
 from ledger.verify import verify_book
-from tables.books.kinds import EntryKind
+from tables.books.kinds import ARRIVALS, DEPARTURES, EntryKind
 from tables.books.reversals import VISIT_KINDS
 from tables.days.models import Day
+from tables.games.corrections import STATE_AFTER
+from tables.games.gifts import gifts_by_slot, gifts_paid
 from tables.games.lookup import mirrored
 from tables.games.models import Game, Seat
 from tables.games.reckoning import Reckoning
 from tables.houses.models import House
 from tables.visits.models import Visit
-
-_ENDINGS = (EntryKind.RESULT, EntryKind.ABANDON, EntryKind.CORRECTION, EntryKind.VOID)
 
 
 def faults_of(house: House) -> Iterator[str]:
@@ -49,7 +49,7 @@ def _day_faults(day: Day) -> Iterator[str]:
 
 def _game_faults(day: Day) -> Iterator[str]:
     games = {game.id: game for game in Game.objects.filter(day=day).prefetch_related("seats")}
-    endings = Entry.objects.filter(kind__in=_ENDINGS, reversal=None).order_by("number")
+    endings = Entry.objects.filter(kind__in=STATE_AFTER, reversal=None).order_by("number")
     current = {entry.subject: entry for entry in endings.filter(subject__in=games)}
     for entry in endings.filter(period_id=day.period_id, amends=None).exclude(subject__in=games):
         yield _("Entry %(number)s is a result whose game is missing from its day.") % {"number": entry.number}
@@ -63,7 +63,12 @@ def _game_faults(day: Day) -> Iterator[str]:
 
 def _matches(game: Game, entry: Entry | None) -> bool:
     if entry is None:
-        return game.result_id is None and game.state in (Game.State.RUNNING, Game.State.WITHDRAWN)
+        gifts = gifts_by_slot(gifts_paid(game))
+        return (
+            game.result_id is None
+            and game.state in (Game.State.RUNNING, Game.State.WITHDRAWN)
+            and all((seat.winnings, seat.fee) == (gifts[seat.slot], 0) for seat in game.seats.all())
+        )
     try:
         reckoning = Reckoning.of(entry)
     except ValidationError:
@@ -71,7 +76,7 @@ def _matches(game: Game, entry: Entry | None) -> bool:
     seats = {seat.slot: seat for seat in game.seats.all()}
     return (
         (game.result_id, game.version_id, game.rate) == (entry.id, reckoning.version, reckoning.rate)
-        and (game.state == Game.State.FINISHED) == (reckoning.outcome is not None)
+        and game.state == STATE_AFTER[entry.kind]
         and len(seats) == len(reckoning.seats)
         and all(
             getattr(seats.get(figures.slot), column, None) == value
@@ -82,15 +87,22 @@ def _matches(game: Game, entry: Entry | None) -> bool:
 
 
 def _visit_faults(day: Day) -> Iterator[str]:
-    cached = dict(Visit.objects.filter(day=day).values_list("id", "funds"))
+    visits = Visit.objects.filter(day=day).in_bulk()
     funds: Counter[UUID | None] = Counter()
-    entries = Entry.objects.filter(subject__in=cached, kind__in=[*VISIT_KINDS, EntryKind.REVERSAL])
-    for visit_id, facts in entries.values_list("subject", "facts"):
+    arrived, departed = set(), set()
+    entries = Entry.objects.filter(subject__in=visits, kind__in=[*VISIT_KINDS, EntryKind.REVERSAL])
+    for visit_id, kind, facts, reversal in entries.values_list("subject", "kind", "facts", "reversal"):
         funds[visit_id] += facts.get("funds", 0)
-    for visit_id, amount in cached.items():
-        if amount != funds[visit_id]:
+        if kind in ARRIVALS and not reversal:
+            arrived.add(visit_id)
+        if kind in DEPARTURES and not reversal:
+            departed.add(visit_id)
+    for id, visit in visits.items():
+        if visit.funds != funds[id]:
             message = _("Visit %(id)s shows funds of %(cached)s, but its entries add up to %(sum)s.")
-            yield message % {"id": visit_id, "cached": amount, "sum": funds[visit_id]}
+            yield message % {"id": id, "cached": visit.funds, "sum": funds[id]}
+        if visit.is_cancelled == (id in arrived) or (visit.left_at is None) != (id in arrived - departed):
+            yield _("Visit %(id)s does not match its arrival and departure in the books.") % {"id": id}
 
 
 def _double_bookings(house: House) -> Iterator[str]:

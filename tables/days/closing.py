@@ -106,7 +106,8 @@ def _counted(write: Write, day: Day, cash: int, tokens: Tokens | None, last_entr
         raise Conflict(
             "moved_since_count",
             _(
-                "Something was recorded while the drawer was being counted. Check the count and confirm it again."
+                "Something was recorded while the drawer was being counted. "
+                "Check the count and confirm it again."
             ),
         )
     return with_count(report, cash, counts)

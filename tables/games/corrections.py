@@ -17,17 +17,19 @@ from tables.books.people import author_name
 from tables.books.undo_window import require_undo_or_manager
 from tables.days.models import Day
 from tables.errors import BadInput, Conflict
-from tables.games.lookup import games_of, mirror, new_seats, visits_in
+from tables.games.lookup import games_of, mirror, new_seats, require_restorable, visits_in
 from tables.games.models import Game, Seat
 from tables.games.payouts import differences
 from tables.games.postings import game_lines, with_fee_tokens
 from tables.games.reckoning import Reckoning, reckon
 from tables.games.starting import players_for
+from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates, pick_rate, profile_of, rate_of
+from tables.prices.terms import Terms, earns_gifts
 from tables.records import Id, find
 from tables.writing.path import Answer, Write, use_case
 
-_STATE_AFTER = {
+STATE_AFTER = {
     EntryKind.RESULT.value: Game.State.FINISHED,
     EntryKind.CORRECTION.value: Game.State.FINISHED,
     EntryKind.ABANDON.value: Game.State.ABANDONED,
@@ -49,7 +51,7 @@ def preview_correction(day: Day, game: Game, outcome: Outcome, visit_ids: Sequen
     rate = pick_rate(rates_for_correction(game), outcome.rate or game.rate)
     seats = list(game.seats.all())
     if visit_ids is not None and [str(id) for id in visit_ids] != [str(seat.visit_id) for seat in seats]:
-        seats = _reseated(day, game, rate, seats, visit_ids)
+        seats = _reseated(day.house, game, rate, seats, visit_ids)
     return reckon(rate, game.tax_rate, seats, replace(outcome, rate=rate.id))
 
 
@@ -71,6 +73,9 @@ def correct_result(
         raise Conflict("no_result", _("This game has no result to correct."))
     reckoning = preview_correction(write.day, game, outcome, visit_ids)
     reckoning = with_fee_tokens(write, reckoning, fee_tokens, faces_of(write), confirm=True)
+    if moves == Moves.MEMBER:
+        # Nothing crosses the counter, so the tokens that were taken stand.
+        reckoning = reckoning.model_copy(update={"fee_tokens": Reckoning.of(current).fee_tokens})
     return _amend(write, game, current, EntryKind.CORRECTION, reckoning, reason, moves)
 
 
@@ -85,6 +90,7 @@ def void_result(
 def undo_amendment(write: Write, entry: Entry, game: Game) -> None:
     if game.result_id != entry.id or entry.amends is None:
         raise Conflict("changed_since", _("The result has been corrected again since. Undo that first."))
+    require_restorable(game, Reckoning.of(entry.amends))
     _make_current(game, entry.amends)
 
 
@@ -126,25 +132,29 @@ def _amend(
 
 def _make_current(game: Game, entry: Entry) -> None:
     reckoning = Reckoning.of(entry)
-    game.result, game.state = entry, _STATE_AFTER[entry.kind]
+    game.result, game.state = entry, STATE_AFTER[entry.kind]
     game.version_id, game.rate = reckoning.version, reckoning.rate
     game.save(update_fields=["result", "state", "version", "rate"])
     mirror(game, reckoning)
 
 
 def _reseated(
-    day: Day, game: Game, rate: HouseRate, seats: list[Seat], visit_ids: Sequence[Id]
+    house: House, game: Game, rate: HouseRate, seats: list[Seat], visit_ids: Sequence[Id]
 ) -> list[Seat]:
     """Whoever was in the game keeps their seat's terms; a newcomer takes over a freed seat."""
-    visits = players_for(day.house, rate, visit_ids)
+    visits = players_for(house, rate, visit_ids)
     kept: dict[UUID, Seat] = {seat.visit_id: seat for seat in seats}
-    freed = [seat.slot for seat in seats if seat.visit_id not in {visit.id for visit in visits}]
+    freed = [seat for seat in seats if seat.visit_id not in {visit.id for visit in visits}]
     newcomers = [visit for visit in visits if visit.id not in kept]
-    for visit, seat in zip(newcomers, new_seats(day, game, newcomers), strict=True):
+    for visit, seat, old in zip(newcomers, new_seats(game.day, game, newcomers), freed, strict=True):
         if not visit.is_crew and visit.custody != rate.profile.custody:
             raise BadInput(
                 "mixed_custody", _("Rates played with tokens and on account cannot be mixed."), "visits"
             )
-        seat.slot = freed.pop(0)
+        seat.slot = old.slot
+        if old.payer_id != old.visit_id:
+            # The seat was handed over: its fee was someone else's, and stays theirs.
+            seat.payer_id = old.payer_id
+            seat.terms = Terms.model_validate(old.terms).with_gifts(earns_gifts(house, visit)).stored()
         kept[visit.id] = seat
     return [kept[visit.id] for visit in visits]

@@ -13,7 +13,7 @@ from tables.games.models import Game, Seat
 from tables.games.reckoning import Reckoning, SeatFigures
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, rate_of
-from tables.prices.terms import perks_of, terms_for
+from tables.prices.terms import Terms, perks_are_free, perks_of, terms_for
 from tables.records import Id, find
 from tables.visits.lookup import visits_of
 from tables.visits.models import Visit
@@ -56,20 +56,28 @@ def new_seats(day: Day, game: Game, visits: Sequence[Visit]) -> list[Seat]:
             payer=visit,
             player=visit,
             is_running=game.is_running,
-            terms=terms_for(day, visit, visit, fee, game.started_at, game.id, perks).model_dump(
-                mode="json", exclude_defaults=True
-            ),
+            terms=terms_for(day, visit, visit, fee, game.started_at, game.id, perks).stored(),
         )
         for position, visit in enumerate(visits)
     ]
 
 
 def reprice(write: Write, seat: Seat) -> None:
+    """Work out the fee again for the seat's payer. Whether its result earns gifts stays as it was."""
     game, perks = seat.game, perks_of([seat.payer])
     fee = rate_of_game(game).rate.game_fee
     terms = terms_for(write.day, seat.visit, seat.payer, fee, game.started_at, game.id, perks)
-    seat.terms = terms.model_dump(mode="json", exclude_defaults=True)
+    seat.terms = terms.with_gifts(Terms.model_validate(seat.terms).gets_gifts).stored()
     seat.save()
+
+
+def require_restorable(game: Game, reckoning: Reckoning) -> None:
+    """An earlier reckoning comes back only while its visits stand, and its coupons and passes are free."""
+    visits = visits_in(game.house, reckoning)
+    stands = not any(visit.is_cancelled for visit in visits.values())
+    if not (stands and all(perks_are_free(visits[s.payer], s.terms, game.id) for s in reckoning.seats)):
+        message = _("A check-in, coupon or pass that this game relied on has been reversed or used since.")
+        raise Conflict("changed_since", message)
 
 
 def mirrored(position: int, figures: SeatFigures) -> dict[str, object]:
@@ -78,7 +86,7 @@ def mirrored(position: int, figures: SeatFigures) -> dict[str, object]:
         "position": position,
         "visit_id": figures.visit,
         "payer_id": figures.payer,
-        "terms": figures.terms.model_dump(mode="json", exclude_defaults=True),
+        "terms": figures.terms.stored(),
         "rank": figures.rank,
         "score": figures.score,
         "tenths": figures.tenths,

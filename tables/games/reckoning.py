@@ -71,6 +71,9 @@ class Reckoning(BaseModel):
     outcome: dict[str, Any] | None = None
     fee_tokens: dict[str, int] = {}
     charged: bool = True
+    # What a reversal needs: how far the order was turned when recording, and whether it was ever in play.
+    first_dealer: int = 0
+    from_paper: bool = False
 
     @classmethod
     def of(cls, entry: Entry) -> "Reckoning":

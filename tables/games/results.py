@@ -1,29 +1,32 @@
 """Ending a game: with a result, abandoned, or entered afterwards from paper."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from ledger.models import Entry
 from ledger.posting import lines_of, negated
 from rules.outcome import Outcome
 from tables import limits
 from tables.books.counter import faces_of
 from tables.books.kinds import EntryKind
 from tables.books.lines import Tokens
-from tables.errors import BadInput, Conflict, Refusal
+from tables.errors import BadInput, Refusal
 from tables.floor.tables import find_table
 from tables.games.gifts import gifts_by_slot, gifts_paid, including_paid
 from tables.games.lookup import mirror, new_seats, rate_of_game, running_game, visits_in
 from tables.games.models import Game, Seat
 from tables.games.postings import game_lines, with_fee_tokens
 from tables.games.reckoning import Reckoning, reckon, reckon_unfinished
-from tables.games.starting import new_game, players_for, start_game, withdraw_start
+from tables.games.starting import new_game, players_for, start_game
 from tables.houses.profiles import house_rates, pick_rate
+from tables.members.merging import to_kept_members
 from tables.records import Id
-from tables.seating.chairs import place, require_accepts, reseat_after_game
-from tables.visits.lookup import require_not_playing
+from tables.seating.chairs import require_accepts, reseat_after_game
+from tables.seating.snapshots import undoable_floor
+from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
 LONGEST_GAME = timedelta(hours=6)
@@ -38,7 +41,9 @@ def preview_result(game: Game, outcome: Outcome, first_dealer: int = 0) -> Recko
         message = _("This game began at another rate. Record it at that rate, then correct it.")
         raise BadInput("other_rate", message, "rate")
     seats = seats[first_dealer:] + seats[:first_dealer]
-    return reckon(rate_of_game(game), game.tax_rate, seats, including_paid(outcome, gifts_paid(game), seats))
+    outcome = including_paid(outcome, gifts_paid(game), seats)
+    reckoning = reckon(rate_of_game(game), game.tax_rate, seats, outcome)
+    return reckoning.model_copy(update={"first_dealer": first_dealer})
 
 
 @use_case()
@@ -55,7 +60,7 @@ def record_result(
     game = running_game(write, game_id)
     reckoning = preview_result(game, outcome, first_dealer)
     _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, confirm=confirm)
-    seated = reseat_after_game(write, game, rotate=write.house.dealer_rotates)
+    seated = _reseat(write, game, rotate=write.house.dealer_rotates)
     answer = {"id": game.id, **reckoning.answer()}
     if start_next:
         try:
@@ -95,7 +100,7 @@ def abandon_game(
         confirm=confirm,
         note=note,
     )
-    reseat_after_game(write, game, rotate=False)
+    _reseat(write, game, rotate=False)
     return {"id": game.id, **reckoning.answer()}
 
 
@@ -133,44 +138,15 @@ def enter_past_game(
     game.state, game.started_at = Game.State.FINISHED, started_at
     game.save(force_insert=True)
     seats = Seat.objects.bulk_create(new_seats(write.day, game, visits))
-    reckoning = reckon(house_rate, game.tax_rate, seats, outcome)
+    reckoning = reckon(house_rate, game.tax_rate, seats, outcome).model_copy(update={"from_paper": True})
     _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, confirm=confirm, ended_at=ended_at)
     return {"id": game.id, **reckoning.answer()}
 
 
-def undo_ending(write: Write, entry: Entry, game: Game) -> None:
-    """Put the game back in play, withdrawing the one that was started in the same breath."""
-    if game.result_id != entry.id or entry.period_id != write.day.period_id:
-        raise Conflict(
-            "correct_instead", _("This game cannot be put back in play. Correct or void its result.")
-        )
-    if entry.occurred_at != entry.recorded_at:
-        game.state, game.result = Game.State.WITHDRAWN, None
-        game.save(update_fields=["state", "result"])
-        mirror(game, Reckoning.of(entry).voided())
-        return
-    later = Game.objects.filter(day=write.day, table=game.table, number__gt=game.number)
-    later = later.filter(started_at__gte=entry.recorded_at) | Game.objects.filter(
-        table=game.table, state=Game.State.RUNNING
-    )
-    seats = list(game.seats.select_related("player__member", "player__crew"))
-    players = [seat.player for seat in seats]
-    for next_game in later.exclude(state=Game.State.WITHDRAWN):
-        if not next_game.is_running or next_game.started_at != entry.recorded_at:
-            raise Conflict(
-                "correct_instead", _("Play has gone on at this table. Correct or void the result.")
-            )
-        withdraw_start(write, game_id=next_game.id)
-    if any(player.left_at for player in players):
-        raise Conflict("correct_instead", _("A player has left since. Correct or void the result."))
-    require_not_playing(players)
-
-    game.state, game.ended_at, game.result = Game.State.RUNNING, None, None
-    game.save(update_fields=["state", "ended_at", "result"])
-    game.seats.update(cover=None)
-    gifts = gifts_by_slot(gifts_paid(game))
-    mirror(game, reckon_unfinished(rate_of_game(game), game.tax_rate, seats, gifts, charge_fees=False))
-    place(write, game.table, dict(enumerate(players)))
+def _reseat(write: Write, game: Game, *, rotate: bool) -> list[UUID]:
+    # Reversing the entry seats the players again; only a promised seat needs noting as well.
+    with undoable_floor(write) if Visit.objects.filter(next_table=game.table).exists() else nullcontext():
+        return reseat_after_game(write, game, rotate=rotate)
 
 
 def _end(
@@ -189,7 +165,7 @@ def _end(
     reckoning = with_fee_tokens(write, reckoning, fee_tokens, faces, confirm=confirm)
     lines = game_lines(reckoning, visits_in(write.house, reckoning), faces)
     for gift in gifts_paid(game):
-        lines += negated(lines_of(gift))
+        lines += to_kept_members(write.house, negated(lines_of(gift)))
     game.result = write.post(
         kind, lines, subject=game.id, facts=reckoning.facts(), note=note, occurred_at=ended_at
     )

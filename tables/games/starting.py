@@ -14,7 +14,8 @@ from tables.games.models import Game, Seat
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates, pick_rate
 from tables.records import Id
-from tables.seating.chairs import place, require_accepts, undoable_floor
+from tables.seating.chairs import place, require_accepts, set_rate
+from tables.seating.snapshots import undoable_floor
 from tables.seating.wishes import apart_warnings
 from tables.visits.lookup import find_visits, require_not_playing, require_present
 from tables.visits.models import Visit
@@ -43,12 +44,11 @@ def start_game(
     game = new_game(write, table, house_rate)
     game.save(force_insert=True)
     Seat.objects.bulk_create(new_seats(write.day, game, visits))
-    if [(visit.table_id, visit.chair) for visit in visits] != [(table.id, n) for n in range(len(visits))]:
+    chairs = dict(enumerate(visits))
+    if table.rate != rate or any((v.table_id, v.chair) != (table.id, chair) for chair, v in chairs.items()):
         with undoable_floor(write):
-            place(write, table, dict(enumerate(visits)))
-    if table.rate != rate:
-        table.rate = rate
-        table.save(update_fields=["rate"])
+            place(write, table, chairs)
+            set_rate(table, rate)
     return {"id": game.id, "number": game.number}
 
 
@@ -61,6 +61,7 @@ def withdraw_start(write: Write, *, game_id: Id) -> Answer:
     game.state, game.ended_at = Game.State.WITHDRAWN, write.now
     game.save(update_fields=["state", "ended_at"])
     game.seats.update(is_running=False)
+    Visit.objects.filter(next_table=game.table).update(next_table=None)
     return {"id": game.id}
 
 

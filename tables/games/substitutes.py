@@ -4,8 +4,10 @@ from django.utils.translation import gettext as _
 
 from tables.books.counter import confirm_warnings
 from tables.errors import Conflict
+from tables.games.gifts import gifts_by_slot, gifts_paid
 from tables.games.lookup import rate_of_game, reprice
 from tables.games.models import Seat
+from tables.prices.terms import Terms, earns_gifts
 from tables.records import Id
 from tables.seating.chairs import require_accepts, seated_at, send_to_queue, sit
 from tables.seating.wishes import apart_warnings
@@ -30,9 +32,16 @@ def hand_over_seat(
     confirm_warnings(apart_warnings([*others, newcomer]), confirm)
 
     seat.player, seat.cover = newcomer, None
-    seat.visit = newcomer if takes_result else seat.visit
-    seat.payer = newcomer if takes_fee else seat.payer
-    if takes_result or takes_fee:
+    if takes_result and seat.visit_id != newcomer.id:
+        if gifts_by_slot(gifts_paid(seat.game))[seat.slot]:
+            message = _(
+                "%(name)s has been paid a gift in this game. Leave them the result, or reverse the gift."
+            )
+            raise Conflict("gift_paid", message % {"name": seat.visit.name}, "takes_result")
+        seat.visit = newcomer
+        seat.terms = Terms.model_validate(seat.terms).with_gifts(earns_gifts(write.house, newcomer)).stored()
+    if takes_fee:
+        seat.payer = newcomer
         reprice(write, seat)
     seat.save()
     if not leaver.is_crew:

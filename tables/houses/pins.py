@@ -34,7 +34,8 @@ def staff_by_pin(house: House, staff_id: Id, pin: str) -> Staff:
 
 def check_pin(subject: str, pin: str, pin_hash: str) -> None:
     take_a_try(subject)
-    if not check_password(_as_typed(pin), pin_hash):
+    pin = _as_typed(pin)
+    if not (pin.isdigit() and check_password(pin, pin_hash)):
         raise Forbidden("wrong_pin", _("That PIN is not right."), "pin")
     forget_tries(subject)
 

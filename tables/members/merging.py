@@ -1,13 +1,16 @@
 """Merging a duplicate into the member who is kept."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from ledger.accounts import balance
+from ledger.accounts import Kind, balance
 from ledger.posting import Line
 from tables.books.kinds import EntryKind
 from tables.errors import BadInput, Conflict
-from tables.houses.models import Role
+from tables.houses.models import House, Role
 from tables.members.models import Member, Pairing
 from tables.members.register import find_member
 from tables.members.search import search_text
@@ -46,12 +49,21 @@ def merge_members(write: Write, *, member_id: Id, duplicate_id: Id) -> Answer:
     return {"id": member.id}
 
 
+def to_kept_members(house: House, lines: Sequence[Line]) -> list[Line]:
+    """An old entry's lines, with those of any duplicate merged since passed to the member who was kept."""
+    keys = [line.ref.key for line in lines if line.ref.kind == Kind.MEMBER]
+    merged = Member.objects.filter(house=house, pk__in=keys, merged_into__isnull=False)
+    kept = {str(own): str(into) for own, into in merged.values_list("id", "merged_into_id")}
+    return [replace(line, ref=replace(line.ref, key=kept.get(line.ref.key, line.ref.key))) for line in lines]
+
+
 def _move_pairings(member: Member, duplicate: Member) -> None:
     for pairing in Pairing.objects.filter(Q(first=duplicate) | Q(second=duplicate)):
         other_id = pairing.second_id if pairing.first_id == duplicate.id else pairing.first_id
         pairing.delete()
         if other_id != member.id:
             first, second = sorted([member.id, other_id])
-            Pairing.objects.get_or_create(
-                house=member.house, first_id=first, second_id=second, defaults={"wish": pairing.wish}
-            )
+            # Where the two records disagree, keeping people apart wins.
+            rows = Pairing.objects
+            keep = rows.update_or_create if pairing.wish == Pairing.Wish.APART else rows.get_or_create
+            keep(house=member.house, first_id=first, second_id=second, defaults={"wish": pairing.wish})

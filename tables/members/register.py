@@ -104,6 +104,7 @@ def _fill(write: Write, member: Member, details: MemberDetails) -> None:
     member.fee_class = find(classes, details.fee_class_id) if details.fee_class_id else None
     if member.card_code:
         others = Member.objects.filter(house=write.house, card_code=member.card_code).exclude(pk=member.pk)
+        others.filter(merged_into=member.pk).update(card_code="")
         if holder := others.first():
             message = _("That card belongs to %(name)s.") % {"name": holder.name}
             raise Conflict("card_taken", message, "card_code")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -15,6 +16,7 @@ from tables.prices.models import Perk
 from tables.visits.models import Visit
 
 _CHARGED = (Game.State.RUNNING, Game.State.FINISHED)
+_WHOLE_FEE = (Discount.PASS, Discount.FIRST_GAME, Discount.MANY_GAMES)
 
 
 class Reduction(BaseModel):
@@ -34,11 +36,17 @@ class Terms(BaseModel):
     rebate: int = 0
     reductions: tuple[Reduction, ...] = ()
 
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def with_gifts(self, gets_gifts: bool) -> "Terms":
+        return self.model_copy(update={"gets_gifts": gets_gifts})
+
     def reductions_on(self, game_fee: int) -> tuple[Reduction, ...]:
-        """The reductions in order, cut so that they never exceed the fee."""
+        """The reductions in order, cut so that they never exceed the fee. A free game is free at any rate."""
         applied = []
         for reduction in self.reductions:
-            if amount := min(reduction.amount, game_fee):
+            if amount := game_fee if reduction.kind in _WHOLE_FEE else min(reduction.amount, game_fee):
                 applied.append(reduction.model_copy(update={"amount": amount}))
                 game_fee -= amount
         return tuple(applied)
@@ -55,7 +63,7 @@ def terms_for(
 ) -> Terms:
     """Terms for a seat whose result is `bearer`'s and whose fee is `payer`'s."""
     house = day.house
-    gets_gifts = house.crew_get_gifts or not bearer.is_crew
+    gets_gifts = earns_gifts(house, bearer)
     if payer.is_crew:
         return Terms(pays_fees=house.crew_pay_fees, gets_gifts=gets_gifts, rebate=house.crew_rebate)
     held = [perk for perk in perks if perk.visit_id == payer.id]
@@ -71,6 +79,19 @@ def terms_for(
     if sum(reduction.amount for reduction in reductions) < game_fee:
         reductions += _next_coupon(payer, held, game_id)
     return Terms(gets_gifts=gets_gifts, reductions=tuple(reductions))
+
+
+def earns_gifts(house: House, bearer: Visit) -> bool:
+    return house.crew_get_gifts or not bearer.is_crew
+
+
+def perks_are_free(payer: Visit, terms: Terms, game_id: UUID) -> bool:
+    """Whether the perks behind `terms` are still held, and no other game has taken its coupons."""
+    used = {reduction.perk for reduction in terms.reductions if reduction.perk}
+    if not used:
+        return True
+    spent = spent_perks(payer, but_for_game=game_id)
+    return used <= {perk.id for perk in perks_of([payer]) if perk.ends_at or perk.id not in spent}
 
 
 def perks_of(visits: Sequence[Visit]) -> list[Perk]:

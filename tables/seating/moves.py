@@ -17,9 +17,10 @@ from tables.seating.chairs import (
     require_accepts,
     seated_at,
     send_to_queue,
+    set_rate,
     sit,
-    undoable_floor,
 )
+from tables.seating.snapshots import undoable_floor
 from tables.seating.wishes import apart_warnings
 from tables.visits.lookup import find_visits, present_visit, require_not_playing, require_present, visits_of
 from tables.visits.models import Visit
@@ -45,7 +46,7 @@ def seat_visit(write: Write, *, visit_id: Id, table_id: Id, confirm: bool = Fals
             chairs[_chair_for(visit, table, chairs, rate)] = visit
             confirm_warnings(apart_warnings(list(chairs.values())), confirm)
             place(write, table, chairs)
-    Table.objects.filter(pk=table.pk).update(rate=rate.id)
+        set_rate(table, rate.id)
     return {"id": visit.id}
 
 
@@ -66,12 +67,9 @@ def seat_table(
         require_present(visit)
         require_accepts(visit, house_rate)
     confirm_warnings(apart_warnings(visits), confirm)
-    if table.rate == rate or not seated_at(table):
-        with undoable_floor(write):
-            place(write, table, dict(enumerate(visits)))
-    else:
+    with undoable_floor(write):
         place(write, table, dict(enumerate(visits)))
-    Table.objects.filter(pk=table.pk).update(rate=rate)
+        set_rate(table, rate)
     return {"id": table.id}
 
 
@@ -116,7 +114,7 @@ def move_table(write: Write, *, table_id: Id, to_table_id: Id) -> Answer:
         game.save(update_fields=["table"])
     Visit.objects.filter(table=table).update(table=target)
     Visit.objects.filter(next_table=table).update(next_table=target)
-    Table.objects.filter(pk=target.pk).update(rate=table.rate)
+    set_rate(target, table.rate)
     write.details = {"from": table.id}
     return {"id": target.id}
 
@@ -124,11 +122,12 @@ def move_table(write: Write, *, table_id: Id, to_table_id: Id) -> Answer:
 @use_case()
 def set_table_service(write: Write, *, table_id: Id, in_service: bool) -> Answer:
     table = find_table(write, table_id)
-    if not in_service:
-        require_idle(table)
-        send_to_queue(write, seated_at(table))
-    Table.objects.filter(pk=table.pk).update(in_service=in_service)
     write.details = {"in_service": in_service}
+    with undoable_floor(write):
+        if not in_service:
+            require_idle(table)
+            send_to_queue(write, seated_at(table))
+        Table.objects.filter(pk=table.pk).update(in_service=in_service)
     return {"id": table.id}
 
 

@@ -1,5 +1,6 @@
 """Checking a guest out."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -64,8 +65,8 @@ def check_out(
     if not visit.holds_tokens:
         refuse_tokens_on_account(tokens)
     tokens = checked_tokens(tokens, faces)
-    if paid:
-        limits.checked_change(paid, "paid")
+    if paid is not None:
+        limits.checked_change(paid, "paid", least=0)
     write.require_open_day()
     require_not_playing([visit])
     if not confirm:
@@ -111,8 +112,11 @@ def _container_warnings(house: House, visit: Visit, returned: Tokens) -> list[st
     # Any token that no kit holds, such as a chip, can be won at the table.
     strange = ({kind for rate in rates.values() for kind in rate.kit} & set(returned)) - expected
     if strange:
+        held: Counter[str] = Counter()
         for facts in Entry.objects.filter(subject=visit.id, reversal=None).values_list("facts", flat=True):
-            strange -= set(facts.get("tokens", ()))
+            held.update(facts.get("tokens", {}))
+            held.subtract(facts.get("returned", {}))
+        strange -= set(+held)
     message = _(
         "%(token)s: %(name)s's deposit of %(deposit)s did not include one of value. "
         "Check that it is not just the container."

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from ledger.models import Entry
 from ledger.posting import Line
-from tables.books.kinds import EntryKind
+from tables.books.kinds import ARRIVALS, DEPARTURES, EntryKind
 from tables.books.people import author_name
 from tables.errors import BadInput, Conflict, NotFound
 from tables.games.models import Seat
@@ -59,7 +59,8 @@ def present_crew(write: Write, visit_id: Id) -> Visit:
 
 def require_present(visit: Visit) -> None:
     if visit.left_at:
-        last = Entry.objects.filter(subject=visit.id).latest("number")
+        ending = Q(kind__in=DEPARTURES) | Q(reverses__kind__in=ARRIVALS)
+        last = Entry.objects.filter(ending, subject=visit.id).latest("number")
         message = _("%(name)s has already left. %(staff)s recorded it.")
         raise Conflict("has_left", message % {"name": visit.name, "staff": author_name(last)})
 

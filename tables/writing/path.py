@@ -169,7 +169,8 @@ def _earlier_answer(caller: Caller, fingerprint: str) -> Answer | None:
             raise Conflict(
                 "key_reused",
                 _(
-                    "This request was already recorded with other contents. Check the record, then start again."
+                    "This request was already recorded with other contents. "
+                    "Check the record, then start again."
                 ),
             )
         return dict(answer)

@@ -1,0 +1,61 @@
+"""Putting a game back in play when its ending is reversed."""
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from tables.errors import Conflict
+from tables.floor.tables import require_in_service
+from tables.games.gifts import gifts_by_slot, gifts_paid
+from tables.games.lookup import mirror, rate_of_game, require_restorable
+from tables.games.models import Game
+from tables.games.reckoning import Reckoning, reckon_unfinished
+from tables.games.starting import withdraw_start
+from tables.seating.chairs import place, require_accepts, set_rate
+from tables.visits.lookup import require_not_playing
+from tables.writing.path import Write
+
+
+def undo_ending(write: Write, entry: Entry, game: Game) -> None:
+    """A game entered from paper was never in play, and is withdrawn instead."""
+    if game.result_id != entry.id or entry.period_id != write.day.period_id:
+        raise Conflict(
+            "correct_instead", _("This game cannot be put back in play. Correct or void its result.")
+        )
+    ending = Reckoning.of(entry)
+    if ending.from_paper:
+        game.state, game.result = Game.State.WITHDRAWN, None
+        game.save(update_fields=["state", "result"])
+        mirror(game, ending.voided())
+        return
+    _withdraw_next_game(write, entry, game)
+    seats = list(game.seats.select_related("player__member", "player__crew"))
+    seats = seats[-ending.first_dealer :] + seats[: -ending.first_dealer]
+    players, rate = [seat.player for seat in seats], rate_of_game(game)
+    if any(player.left_at for player in players):
+        raise Conflict("correct_instead", _("A player has left since. Correct or void the result."))
+    require_not_playing(players)
+    require_in_service(game.table)
+    require_restorable(game, ending)
+    for player in players:
+        require_accepts(player, rate)
+
+    game.state, game.ended_at, game.result = Game.State.RUNNING, None, None
+    game.save(update_fields=["state", "ended_at", "result"])
+    game.seats.update(cover=None)
+    gifts = gifts_by_slot(gifts_paid(game))
+    mirror(game, reckon_unfinished(rate, game.tax_rate, seats, gifts, charge_fees=False))
+    place(write, game.table, dict(enumerate(players)))
+    set_rate(game.table, game.rate)
+
+
+def _withdraw_next_game(write: Write, ending: Entry, game: Game) -> None:
+    """Only the game that was started in the same breath gives way."""
+    played_since = Q(day=write.day, result__number__gt=ending.number, started_at__gte=ending.recorded_at)
+    games = Game.objects.filter(house=write.house, table=game.table)
+    for later in games.filter(played_since | Q(state=Game.State.RUNNING)):
+        if not later.is_running or later.started_at != ending.recorded_at:
+            raise Conflict(
+                "correct_instead", _("Play has gone on at this table. Correct or void the result.")
+            )
+        withdraw_start(write, game_id=later.id)

@@ -1,0 +1,148 @@
+"""Starting, ending and correcting games. The figures come from the rules, apart from discounts."""
+
+from dataclasses import replace
+from datetime import timedelta
+from uuid import UUID
+
+from rules.outcome import Outcome, Yakuman
+from rules.settlement import settle
+from tables.books.lines import Moves
+from tables.games import corrections, gifts, results, starting, substitutes
+from tables.games.lookup import rate_of_game
+from tables.models import Game, Seat
+from tests.simulation.model import Settled, Share, minus, standing_still, total
+from tests.simulation.steps import person, step
+
+
+@step(8)
+def start(run):
+    table, rate = run.table(), run.pick(["ten5", "ten5", "ten5", "ten3", "pin"])
+    playing = Seat.objects.filter(is_running=True).values("player")
+    free = [visit.id for visit in run.visits(left_at=None).exclude(pk__in=playing) if visit.accepts(rate)]
+    party = run.random.sample(free, min(4, len(free)))
+    run.ask(starting.start_game, table_id=table.id, rate=rate, visit_ids=party, confirm=run.chance(0.8))
+
+
+@step(0.5)
+def withdraw(run):
+    run.ask(starting.withdraw_start, game_id=run.game("running").id)
+
+
+@step(3)
+def gift(run):
+    game, winner = run.game("running"), run.random.randrange(4)
+    run.ask(gifts.pay_gift, game_id=game.id, yakuman=Yakuman(winner))
+    seat = game.seats.get(position=winner)
+    amount = 1000 * _gets_gifts(run, seat)
+    entry = run.expect({person(seat.visit) if run.on_account else "cash": -amount})
+    run.model.gifts.setdefault(game.id, {})[entry.id] = seat.slot
+
+
+@step(4)
+def hand_over_or_cover(run):
+    player = run.pick(run.game("running").seats.all()).player_id
+    if run.chance(0.3):
+        run.ask(substitutes.cover_seat, visit_id=player, crew_visit_id=run.visit(member=None).id)
+    else:
+        terms = {"takes_result": run.chance(0.5), "takes_fee": run.chance(0.5), "confirm": True}
+        run.ask(substitutes.hand_over_seat, visit_id=player, to_visit_id=run.visit(table=None).id, **terms)
+
+
+@step(10)
+def finish(run):
+    game, outcome, tokens = run.game("running"), _outcome(run), run.tokens()
+    paid = run.model.gifts.get(game.id, {})
+    outcome = replace(outcome, yakuman=()) if paid else outcome
+    more = {"first_dealer": run.pick([0, 0, 1, 3]), "start_next": run.chance(0.5), "confirm": run.chance(0.9)}
+    answer = run.ask(results.record_result, game_id=game.id, outcome=outcome, fee_tokens=tokens, **more)
+    if paid:
+        won = [Yakuman(game.seats.get(slot=slot).position) for slot in paid.values()]
+        outcome = replace(outcome, yakuman=tuple(won))
+    _expect_ending(run, game.id, _settled(run, answer, outcome, tokens))
+
+
+@step(1.5)
+def abandon(run):
+    game, charged, tokens = run.game("running"), run.chance(0.5), run.tokens()
+    answer = run.ask(
+        results.abandon_game, game_id=game.id, charge_fees=charged, fee_tokens=tokens, confirm=True
+    )
+    paid = run.model.gifts.get(game.id, {})
+    shares = []
+    for seat, discount in zip(game.seats.all(), answer["discounts"], strict=True):
+        given = -sum(sum(run.model.effects[entry].values()) for entry in paid if paid[entry] == seat.slot)
+        shares.append(_share(run, seat, 0, given, 300 * charged, discount))
+    _expect_ending(run, game.id, Settled(run.on_account, tuple(shares), tokens if charged else {}))
+
+
+@step(1.5)
+def enter_from_paper(run):
+    party, outcome, tokens = [run.visit().id for _seat in range(4)], _outcome(run), run.tokens()
+    ended_at = run.now - timedelta(minutes=run.pick([0, 10]))
+    times = {"started_at": ended_at - timedelta(minutes=40), "ended_at": ended_at}
+    game = {"table_id": run.table().id, "rate": "ten5", "visit_ids": party, "outcome": outcome}
+    answer = run.ask(results.enter_past_game, **game, **times, fee_tokens=tokens, confirm=True)
+    _expect_ending(run, UUID(answer["id"]), _settled(run, answer, outcome, tokens))
+
+
+@step(6)
+def correct_or_void(run):
+    game, how, tokens = run.game("finished", "abandoned"), run.pick(Moves), run.tokens()
+    request = {"game_id": game.id, "reason": "誤り", "moves": how}
+    if run.chance(0.25):
+        run.ask(corrections.void_result, **request)
+        new = Settled(run.on_account)
+    else:
+        party = [seat.visit_id for seat in game.seats.all()]
+        if run.chance(0.4):
+            party[run.random.randrange(4)] = run.pick(run.visits()).id
+        if run.chance(0.4):
+            run.random.shuffle(party)
+        outcome = replace(_outcome(run), rate=run.pick([None, None, "pin"]))
+        answer = run.ask(
+            corrections.correct_result, **request, outcome=outcome, fee_tokens=tokens, visit_ids=party
+        )
+        assert answer["visits"] == [str(id) for id in party]
+        new = _settled(run, answer, outcome, tokens)
+    history = run.model.settlements[game.id]
+    old, to_members = history[-1], how == Moves.MEMBER
+    history.append(replace(new, tokens=old.tokens) if to_members else new)
+    effect = total(new.effect(to_members), minus(old.effect(to_members)))
+    run.expect(standing_still(effect) if how == Moves.ABSORBED else effect)
+
+
+def _outcome(run):
+    scores = [run.random.randrange(-50, 450) * 100 for _seat in range(3)]
+    scores.append(100_000 - sum(scores) + (100 if run.chance(0.05) else 0))
+    depth = run.pick([{"scores": tuple(scores)}] * 4 + [{"top": 2}, {"amounts": (900, -400, 0, -500)}])
+    yakuman = (Yakuman(1, 3),) if run.chance(0.1) else ()
+    return Outcome(**depth, chips=run.pick([None, (3, -1, -1, -1)]), yakuman=yakuman)
+
+
+def _settled(run, answer, outcome, tokens):
+    game = Game.objects.get(pk=answer["id"])
+    rules = settle(rate_of_game(game).profile, replace(outcome, rate=game.rate))
+    shares = []
+    for n, seat in enumerate(game.seats.select_related("visit", "payer")):
+        won = (rules.result[n] if rules.result else 0) + rules.bonuses[n]
+        given = rules.gifts[n] * _gets_gifts(run, seat)
+        shares.append(_share(run, seat, won, given, rules.fees[n], answer["discounts"][n]))
+    return Settled(run.on_account, tuple(shares), tokens)
+
+
+def _share(run, seat, won, gift, fee, discount):
+    is_crew = seat.payer.is_crew
+    assert 0 <= discount <= (0 if is_crew else min(fee, 300))
+    fee = 0 if is_crew and not run.policies.crew_pay_fees else fee - discount
+    rebate = min(fee, run.policies.crew_rebate) if is_crew else 0
+    return Share(person(seat.visit), person(seat.payer), won, gift, fee, rebate)
+
+
+def _gets_gifts(run, seat):
+    return run.policies.crew_get_gifts or not seat.visit.is_crew
+
+
+def _expect_ending(run, game_id, settled):
+    run.model.settlements.setdefault(game_id, []).append(settled)
+    paid = [minus(run.model.effects[entry]) for entry in run.model.gifts.get(game_id, {})]
+    run.expect(settled.effect(), *paid)

@@ -1,0 +1,137 @@
+"""A house under random use, checked against the model after every request."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from ledger.accounts import Kind, balances
+from ledger.models import Entry
+from rules.errors import RuleError
+from tables.errors import Refusal
+from tables.floor.board import read_floor
+from tables.models import Game, House, Member, Seat, Table, Visit
+from tables.prices.offers import add_offer
+from tables.prices.policies import Policies, set_policies
+from tests.shop import ON_ACCOUNT, Shop
+from tests.simulation.model import Model
+
+
+class Refused(Exception):
+    """Ends a step whose request was turned down."""
+
+
+class Run:
+    def __init__(self, seed, on_account):
+        self.random, self.on_account = random.Random(seed), on_account
+        self.now = datetime(2026, 4, 1, 3, tzinfo=UTC)
+        stock = None if on_account else {"card": 120, "basket": 6}
+        self.shop, self.model = Shop(ON_ACCOUNT if on_account else None, stock=stock), Model(stock)
+        self.house = self.shop.house
+        self.policies = Policies(
+            dealer_rotates=self.chance(0.7),
+            crew_pay_fees=self.chance(0.7),
+            crew_get_gifts=self.chance(0.5),
+            crew_rebate=self.pick([0, 100, 500]),
+            first_game=self.pick(House.FirstGame.values),
+            free_after_games=self.pick([None, 2]),
+        )
+        boss = self.shop.manager
+        set_policies(boss, policies=self.policies)
+        student = add_offer(boss, kind="class", name="学生", discount=100)["id"]
+        self.prices = {
+            add_offer(boss, kind="coupon", name="割引券", discount=250)["id"]: 0,
+            add_offer(boss, kind="pass", name="パス", price=1000, minutes=60)["id"]: 1000,
+        }
+        for number in range(14):
+            self.shop.member(f"見本{number}", fee_class_id=student if number % 4 == 0 else None)
+        self.caller = boss
+        self.done, self.refused, self.closed_reports = Counter(), Counter(), {}
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    def pick(self, options):
+        if options := list(options):
+            return self.random.choice(options)
+        raise Refused
+
+    def visits(self, **filters):
+        visits = Visit.objects.filter(house=self.house, **filters)
+        return visits.order_by("arrived_at", "queue_number")
+
+    def visit(self, **filters):
+        """Usually someone who is here."""
+        return self.pick(self.visits(**filters, **({"left_at": None} if self.chance(0.95) else {})))
+
+    def member(self):
+        return self.pick(Member.objects.filter(house=self.house).order_by("number"))
+
+    def table(self):
+        return self.pick(self.shop.tables)
+
+    def game(self, *states):
+        games = Game.objects.filter(house=self.house, **({"state__in": states} if self.chance(0.95) else {}))
+        return self.pick(games.order_by("-started_at", "table__position", "state")[:8])
+
+    def tokens(self, most=6):
+        if self.on_account:
+            return {}
+        return {"card": self.random.randint(0, most), "basket": int(self.chance(0.1))}
+
+    def rates(self):
+        return ["ten5"] * self.chance(0.85) + self.random.sample(["ten3", "pin"], self.random.randint(0, 2))
+
+    def ask(self, use_case, **request):
+        """Send one request, sometimes twice. A refusal or a resend must change nothing."""
+        caller = replace(self.caller, key=str(self.random.getrandbits(64)))
+        before = self.rows()
+        try:
+            answer = use_case(caller, **request)
+        except (Refusal, RuleError) as refusal:
+            self.refused[refusal.code] += 1
+            assert self.rows() == before
+            raise Refused from refusal
+        self.done[use_case.__name__] += 1
+        if self.chance(0.15):
+            after = self.rows()
+            assert use_case(caller, **request) == answer
+            assert self.rows() == after
+        return answer
+
+    def expect(self, *effects):
+        """Tell the model what the entry just posted should have done."""
+        entry = Entry.objects.filter(book_id=self.house.book_id).latest("number")
+        effect = Counter()
+        for part in effects:
+            effect.update(part)
+        self.model.apply(entry.id, effect)
+        return entry
+
+    def rows(self):
+        return [
+            list(House.objects.values_list("floor_version", "book__last_number")),
+            list(Visit.objects.filter(left_at=None).order_by("id").values_list()),
+            list(Seat.objects.filter(is_running=True).order_by("id").values_list()),
+            list(Table.objects.values_list()),
+        ]
+
+    def check(self):
+        held = balances(self.house.book_id, Kind.DRAWER, Kind.STOCK, Kind.MEMBER, Kind.CREW)
+        books = {ref.unit or ref.key or "cash": amount for ref, amount in held.items() if amount}
+        assert books == self.model.balances()
+        self.check_floor()
+
+    def check_floor(self):
+        floor = read_floor(self.house)
+        seats = Seat.objects.filter(is_running=True).values_list("game__table_id", "position", "player_id")
+        running = [view for view in floor.tables if view.game]
+        assert set(seats) == {(v.table_id, v.chair, v.id) for view in running for v in view.sitters}
+        for view in floor.tables:
+            assert view.table.in_service or not view.sitters
+            assert view.game or not view.joining
+            assert not view.game or view.game.rate == view.table.rate
+            assert all(visit.accepts(view.table.rate) for visit in view.sitters + view.joining)
+        for visit in floor.visits:
+            assert (visit.table_id is None) == (visit.chair is None)
+            assert visit.table_id is None or visit.next_table_id is None

@@ -1,0 +1,245 @@
+"""What staff might do next at the counter and on the floor, and what each act should do to the money."""
+
+from datetime import timedelta
+
+import pytest
+
+from ledger.models import Entry
+from tables.books.lines import Moves
+from tables.books.reversals import GAME_KINDS, reverse_entry
+from tables.books.undo import last_undoable, undo_action
+from tables.days import closing, drawer, opening
+from tables.days.report import report_of
+from tables.floor.board import read_floor
+from tables.games.starting import start_game
+from tables.members import credit, merging, register
+from tables.models import Day, Visit
+from tables.prices.offers import give_perk
+from tables.seating import moves
+from tables.seating.suggestions import suggestions
+from tables.visits import arrival, crew, departure, funds
+from tests.simulation.model import FACES, minus, standing_still, worth
+from tests.simulation.run import Refused
+
+STEPS = {}
+
+
+def step(weight):
+    def register_step(act):
+        STEPS[act] = weight
+        return act
+
+    return register_step
+
+
+def person(visit):
+    return str(visit.member_id or visit.crew_id)
+
+
+def deposit_for(rates):
+    return 6000 if "pin" in rates else 3000
+
+
+@step(12)
+def check_in(run):
+    member, rates = run.member(), run.rates()
+    deposit = run.pick([0, 5000]) if run.on_account else None
+    run.ask(arrival.check_in, member_id=member.id, rates=rates, deposit=deposit, confirm=run.chance(0.9))
+    if run.on_account:
+        run.expect({"cash": deposit, str(member.id): -deposit})
+    else:
+        kit = {"card": 8, "basket": 1} if "pin" in rates else {"card": 9}
+        run.expect({"cash": worth(kit)}, minus(kit))
+
+
+@step(2)
+def change_rates(run):
+    visit, rates = run.visit(), run.rates()
+    answer = run.ask(arrival.change_rates, visit_id=visit.id, rates=rates, confirm=True)
+    assert answer["deposit"] == (0 if run.on_account else deposit_for(rates) - visit.deposit)
+    run.expect({"cash": worth(answer["tokens"])}, minus(answer["tokens"]))
+
+
+@step(4)
+def top_up_or_sell_back(run):
+    visit, tokens, amount = run.visit(), run.tokens(), run.pick([500, 2000]) if run.on_account else None
+    use_case = run.pick([funds.top_up, funds.sell_back])
+    run.ask(use_case, visit_id=visit.id, tokens=tokens, amount=amount, confirm=run.chance(0.8))
+    bought = {"cash": amount, person(visit): -amount} if amount else {"cash": worth(tokens), **minus(tokens)}
+    run.expect(bought if use_case is funds.top_up else minus(bought))
+
+
+@step(1)
+def exchange(run):
+    tokens, returned = run.tokens(10), {"basket": 1}
+    run.ask(funds.exchange_tokens, visit_id=run.visit().id, returned=returned, tokens=tokens, confirm=True)
+    run.expect(returned, minus(tokens), {"cash": worth(tokens) - worth(returned)})
+
+
+@step(4)
+def lend_draw_or_return(run):
+    use_case = run.pick([funds.lend, crew.draw_float, crew.return_float, crew.clock_out])
+    visit, tokens, cash = run.visit(crew__isnull=use_case is funds.lend), run.tokens(), run.pick([0, 4000])
+    run.ask(use_case, visit_id=visit.id, tokens=tokens, cash=cash, confirm=True)
+    lent = {"cash": -cash, person(visit): cash + worth(tokens), **minus(tokens)}
+    run.expect(lent if use_case in (funds.lend, crew.draw_float) else minus(lent))
+
+
+@step(2)
+def clock_in(run):
+    staff, tokens = run.pick([run.shop.clerk, run.shop.manager, run.shop.owner]).staff, run.tokens(10)
+    run.ask(crew.clock_in, staff_id=staff.id, tokens=tokens, cash=300, confirm=True)
+    run.expect({"cash": -300, str(staff.id): 300 + worth(tokens)}, minus(tokens))
+
+
+@step(4)
+def check_out(run):
+    visit, tokens, keep = run.visit(), run.tokens(12), run.chance(0.3)
+    settled = 0 if keep else run.model.balances().get(person(visit), 0)
+    answer = run.ask(departure.check_out, visit_id=visit.id, tokens=tokens, keep=keep, confirm=True)
+    assert answer["paid"] == worth(tokens) - settled
+    run.expect(tokens, {"cash": settled - worth(tokens), person(visit): -settled})
+
+
+@step(2)
+def settle_or_write_off(run):
+    who, amount = person(run.pick(run.visits())), run.pick([-700, 300, 1000])
+    if run.chance(0.7):
+        run.ask(credit.settle_account, person_id=who, amount=amount)
+        run.expect({"cash": amount, who: -amount})
+    else:
+        run.ask(credit.write_off_debt, person_id=who, amount=amount, reason="回収不能")
+        run.expect({who: -amount})
+
+
+@step(3)
+def perk(run):
+    offer = run.pick(run.prices)
+    run.ask(give_perk, visit_id=run.visit().id, offer_id=offer)
+    run.expect({"cash": run.prices[offer]})
+
+
+@step(2)
+def drawer_and_stock(run):
+    amount, tokens = run.pick([-2400, 1000]), run.tokens(20)
+    use_case, request, effect = run.pick(
+        [
+            (drawer.move_cash, {"amount": amount, "reason": "雑費"}, {"cash": amount}),
+            (drawer.move_to_safe, {"amount": amount}, {"cash": -amount}),
+            (drawer.receive_tokens, {"tokens": tokens}, tokens),
+        ]
+    )
+    run.ask(use_case, **request)
+    run.expect(effect)
+
+
+@step(0.6)
+def merge(run):
+    kept, duplicate = (member.merged_into_id or member.id for member in (run.member(), run.member()))
+    run.ask(merging.merge_members, member_id=kept, duplicate_id=duplicate)
+    run.model.merged[str(duplicate)] = str(kept)
+    run.ask(register.add_member, details=register.MemberDetails("見本"))
+
+
+@step(12)
+def arrange(run):
+    visit, table, sure = {"visit_id": run.visit().id}, {"table_id": run.table().id}, run.chance(0.7)
+    party = [run.visit().id for _seat in range(run.pick([0, 1, 2, 3]))]
+    use_case, request = run.pick(
+        [
+            *[(moves.seat_visit, {**visit, **table, "confirm": sure})] * 3,
+            *[(moves.set_intent, {**visit, "intent": run.pick(Visit.Intent.values)})] * 3,
+            (moves.unseat_visit, visit),
+            (moves.set_away, {**visit, "away": not sure}),
+            *[(moves.swap_seats, {**visit, "other_id": run.visit().id, "confirm": sure})] * 2,
+            (moves.move_table, {**table, "to_table_id": run.table().id}),
+            (moves.set_table_service, {**table, "in_service": run.chance(0.8)}),
+            (moves.seat_table, {**table, "rate": run.pick(["ten3", "ten5"]), "visit_ids": party}),
+        ]
+    )
+    run.ask(use_case, **request)
+
+
+@step(1)
+def note_a_wish(run):
+    wish = run.pick(["apart", "together", None])
+    run.ask(register.set_pairing, member_id=run.member().id, other_id=run.member().id, wish=wish)
+
+
+@step(6)
+def accept_a_suggestion(run):
+    """Not through `ask`: a suggestion must never be refused."""
+    offer = run.pick(suggestions(read_floor(run.house)))
+    ids = [visit.id for visit in offer.visits]
+    if offer.starts_game:
+        start_game(run.caller, table_id=offer.table.id, rate=offer.rate.id, visit_ids=ids)
+    else:
+        moves.seat_visit(run.caller, visit_id=ids[0], table_id=offer.table.id)
+    run.done[offer.why.value] += 1
+
+
+@step(2)
+def nonsense(run):
+    visit, amount = run.visit(crew=None).id, run.pick([-300, 0.5, 10**9, True])
+    use_case, request = run.pick(
+        [
+            (funds.top_up, {"visit_id": visit, "amount": amount, "tokens": {"card": amount}}),
+            (funds.lend, {"visit_id": visit, "cash": amount}),
+            (drawer.move_cash, {"amount": run.pick([0, 0.5, 10**9, True]), "reason": "雑費"}),
+            (departure.check_out, {"visit_id": "nobody"}),
+            (start_game, {"table_id": run.table().id, "rate": "ten5", "visit_ids": [visit] * 4}),
+            (opening.open_day, {"float": 0}),
+        ]
+    )
+    with pytest.raises(Refused):
+        run.ask(use_case, **request)
+
+
+@step(7)
+def reverse(run):
+    entries = Entry.objects.filter(book_id=run.house.book_id, id__in=list(run.model.effects)[-25:])
+    entry, how = run.pick(entries.order_by("number")), run.pick([*Moves, Moves.NOW, Moves.NOW])
+    run.ask(reverse_entry, entry_id=entry.id, reason="誤り", moves=how)
+    _expect_reversal(run, entry, how)
+
+
+@step(7)
+def undo(run):
+    line = run.pick(filter(None, [last_undoable(run.caller.staff)]))
+    run.ask(undo_action, audit_line_id=line.id)
+    if line.entry:
+        _expect_reversal(run, line.entry, Moves.NOW)
+
+
+def _expect_reversal(run, entry, how):
+    effect = minus(run.model.effects[entry.id])
+    if how != Moves.NOW:
+        effect = standing_still(
+            effect, person(Visit.objects.get(pk=entry.subject)) if how == Moves.MEMBER else None
+        )
+    run.expect(effect)
+    if entry.kind == "gift":
+        del run.model.gifts[entry.subject][entry.id]
+    elif entry.kind in GAME_KINDS:
+        run.model.settlements[entry.subject].pop()
+
+
+def open_day(run):
+    run.caller = run.shop.manager
+    run.ask(opening.open_day, float=50_000)
+    run.expect({"cash": 50_000})
+
+
+def close_day(run):
+    """The count is a little off, and whoever is still here is carried over."""
+    run.caller, day, held = run.shop.manager, run.shop.day, run.model.held
+    kinds = ["cash"] if run.on_account else ["cash", *FACES]
+    tokens = {kind: max(0, held[kind] + run.pick([0, 0, -1, 2])) for kind in kinds}
+    off = {kind: tokens[kind] - held[kind] for kind in kinds}
+    cash, cash_off = tokens.pop("cash"), off.pop("cash")
+    report = run.ask(closing.close_day, day_id=day.id, cash=cash, tokens=tokens, carry_over=True)
+    assert report["net_variance"] == cash_off + worth(off)
+    assert sum(report["cash_flows"].values()) == held["cash"]
+    run.expect(off, {"cash": -held["cash"]})
+    run.closed_reports[day.id] = report_of(Day.objects.get(pk=day.id))
+    run.now += timedelta(hours=12)
