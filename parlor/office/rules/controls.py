@@ -1,0 +1,115 @@
+"""A control for each key, chosen from the profile's schema unless the key has one of its own."""
+
+from functools import cache
+from typing import Any
+
+from django.utils.translation import pgettext
+
+from parlor.office.rules import inputs
+from parlor.office.rules.asking import Asking, Node, Place
+from parlor.office.rules.hints import HINTS
+from parlor.office.rules.own_controls import OWN_CONTROLS, Read, rows
+from parlor.printing.values import options_of, yes_or_no
+from rules.profile import Profile
+from rules.profile.editing import free_name
+
+Schema = dict[str, Any]
+# The format is fixed; the other two are edited beside what they describe.
+ELSEWHERE = ("format", "assumed", "token_names")
+_STARTERS: dict[str, Any] = {
+    "play.extension": {"target": 30000},
+    "play.nagashi": {"han": 5},
+    "rates.bust_bonus": {"chips": 1},
+}
+_LONG_TEXT = 150
+RESHAPING = ("players",)
+
+
+@cache
+def _schema() -> Schema:
+    return Profile.model_json_schema()
+
+
+def read_profile(asking: Asking, saved: dict[str, Any]) -> Read:
+    return _group(asking, Place(), _schema(), saved)
+
+
+def _control(asking: Asking, place: Place, schema: Schema, saved: Any) -> Read:
+    if place.key in OWN_CONTROLS:
+        node, value = OWN_CONTROLS[place.key](asking, place, saved)
+    else:
+        node, value = _by_type(asking, place, schema, saved)
+    node.help = str(HINTS.get(place.key, ""))
+    return node, value
+
+
+def _by_type(asking: Asking, place: Place, schema: Schema, saved: Any) -> Read:
+    shapes = [shape for shape in schema.get("anyOf", [schema]) if shape.get("type") != "null"]
+    is_optional = len(shapes) < len(schema.get("anyOf", ()))
+    shape = _resolved(shapes[0])
+    if "properties" in shape:
+        return (_switched if is_optional else _group)(asking, place, shape, saved)
+    if shape["type"] == "array":
+        node, listed = _list(asking, place, _resolved(shape["items"]), saved or ())
+        return node, listed or (None if is_optional else [])
+    return _single(asking, place, shape, saved, is_optional=is_optional, has_tenths=len(shapes) > 1)
+
+
+def _resolved(shape: Schema) -> Schema:
+    return dict(_schema()["$defs"][shape["$ref"].rpartition("/")[2]]) if "$ref" in shape else shape
+
+
+def _single(
+    asking: Asking, place: Place, shape: Schema, saved: Any, *, is_optional: bool, has_tenths: bool = False
+) -> Read:
+    node, label = Node("field", place), place.label
+    if shape["type"] == "boolean" or "enum" in shape or place.key in RESHAPING:
+        values = shape.get("enum") or ([False, True] if shape["type"] == "boolean" else [4, 3])
+        options = options_of(place.key, [None, *values] if is_optional else values)
+        by_text = {inputs.as_typed(value): value for value in options}
+        words = {inputs.as_typed(value): word for value, word in options.items()}
+        question = inputs.choice(label, words, reshapes=place.key in RESHAPING)
+        shown = inputs.as_typed(saved) if saved in options else next(iter(by_text))
+        return node, by_text[asking.ask(node, place.name, question, shown)]
+    if shape["type"] == "string":
+        is_long = shape.get("maxLength", 0) > _LONG_TEXT
+        question = inputs.TextField(label=label, is_id="pattern" in shape, is_long=is_long)
+        return node, asking.ask(node, place.name, question, inputs.as_typed(saved)) or None
+    question = inputs.number(label, signed=shape.get("minimum", 0) < 0, has_tenths=has_tenths)
+    return node, asking.ask(node, place.name, question, inputs.as_typed(saved))
+
+
+def _group(asking: Asking, place: Place, shape: Schema, saved: Any) -> Read:
+    node, values = Node("group", place, place.label), {}
+    for key, schema in shape["properties"].items():
+        if (at := place.child(key)).key in ELSEWHERE:
+            continue
+        child, values[key] = _control(asking, at, schema, (saved or {}).get(key, schema.get("default")))
+        node.children.append(child)
+        if at.key == "players":
+            asking.players = values[key]
+    return node, values
+
+
+def _switched(asking: Asking, place: Place, shape: Schema, saved: Any) -> Read:
+    """A section that a house may not have at all."""
+    node = Node("group", place, place.label)
+    question = inputs.choice(pgettext("editor", "In use"), yes_or_no(), reshapes=True)
+    if asking.ask(node, f"{place.name}:on", question, inputs.as_typed(saved is not None)) == "no":
+        return node, None
+    inner, values = _group(asking, place, shape, saved or _STARTERS.get(place.key))
+    node.children = inner.children
+    return node, values
+
+
+def _list(asking: Asking, place: Place, shape: Schema, saved: Any) -> Read:
+    def read_row(at: Place, row: Any) -> Read:
+        if row is None and place.key == "rates":
+            number = int(at.name.rpartition(".")[2]) + 1
+            row = {"id": free_name(f"rate{number}", asking.taken_rate_ids), "per_1000": 0}
+        if "properties" in shape:
+            return _group(asking, at, shape, row)
+        node, value = _single(asking, at, shape, row, is_optional=False)
+        return Node("row", at, children=[node]), value
+
+    return rows(asking, place, saved, read_row)

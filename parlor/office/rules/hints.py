@@ -1,0 +1,31 @@
+"""What a key's name leaves unsaid."""
+
+from django.utils.translation import gettext_lazy as _
+
+HINTS = {
+    "unit": _("Printed after sums of money, such as 円 or P."),
+    "tokens": _("Cards, baskets or chips that guests hold. Once used, a kind keeps its face value."),
+    "result.uma": _("In thousands: 10–20 is +20, +10, −10, −20."),
+    "result.afloat_at": _("For floating uma and the sinking penalty. Leave empty to use the return score."),
+    "result.sink_penalty": _("Points that each player under the line pays the top."),
+    "result.floor": _("Enter 0 if scores below zero are not counted. Leave empty to count them all."),
+    "result.rank_only": _("Scores and oka count nothing; only uma does."),
+    "rates.id": _("Used in files and reports. Changing it retires this rate and starts another."),
+    "rates.per_1000": _("0 is no-rate play."),
+    "rates.cut_to": _("With 50, anything under 50 is dropped."),
+    "rates.below_zero": _(
+        "What last place pays in all, uma included. Start nearest to zero; the last band needs no score."
+    ),
+    "rates.yakitori": _("What each player who never won pays each player who did."),
+    "rates.game_fee": _("Paid to the house by every player."),
+    "rates.top_fee": _("Paid to the house by the top."),
+    "payments.honba": _("In all; shared on a tsumo."),
+    "payments.table": _("Only for play without fu. A row holds from its han upward."),
+    "play.usual_minutes": _("Leave empty for 20 minutes in East only, or 40 in East and South."),
+    "play.bust_at": _("Leave empty if the game goes on below zero."),
+    "play.cold_at": _("Leave empty if no score ends the game."),
+    "play.noten": _("In all, for the table."),
+    "play.riichi_from": _("Leave empty if anyone may declare riichi."),
+    "play.nagashi.han": _("5 is mangan, and 8 baiman."),
+    "play.false_call": _("Put on the table as sticks."),
+}

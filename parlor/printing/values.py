@@ -1,0 +1,170 @@
+"""A profile's values in a parlor's own words, for the editor and for print alike."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext, pgettext_lazy
+
+from parlor.templatetags.figures import amount
+from parlor.wording import word_key, word_rounding, word_token
+from rules.profile import Profile
+from rules.profile.keys import general_key
+
+# Scores that hold from the line upward, and downward.
+FLOORS = (
+    "result.afloat_at",
+    "rates.below_zero.down_to",
+    "play.cold_at",
+    "play.extension.target",
+    "play.riichi_from",
+)
+CEILINGS = ("play.bust_at",)
+
+CHOICES: dict[str, dict[Any, Any]] = {
+    "players": {4: pgettext_lazy("choice", "Four players"), 3: pgettext_lazy("choice", "Three players")},
+    "custody": {
+        "table": pgettext_lazy("choice", "Guests hold cards and pay each other"),
+        "account": pgettext_lazy("choice", "The house keeps each balance"),
+    },
+    "result.ties": {
+        "seat": pgettext_lazy("choice", "The earlier seat ranks higher"),
+        "split": pgettext_lazy("choice", "Tied players share their places"),
+    },
+    "result.leftover_sticks": {
+        "top": pgettext_lazy("choice", "To the top"),
+        "lost": pgettext_lazy("choice", "To nobody"),
+    },
+    "rates.yakuman.liable_tsumo": {
+        "all": pgettext_lazy("choice", "Everyone's shares"),
+        "ron": pgettext_lazy("choice", "As for a ron"),
+    },
+    "rates.bust_bonus.to": {
+        "buster": pgettext_lazy("choice", "To the buster"),
+        "top": pgettext_lazy("choice", "To the top"),
+    },
+    "payments.counted_yakuman": {
+        "yakuman": pgettext_lazy("choice", "Yakuman"),
+        "sanbaiman": pgettext_lazy("choice", "Sanbaiman at most"),
+    },
+    "payments.liability_honba": {
+        "liable": pgettext_lazy("choice", "The liable player"),
+        "discarder": pgettext_lazy("choice", "The discarder"),
+    },
+    "play.length": {
+        "east": pgettext_lazy("choice", "East only"),
+        "east_south": pgettext_lazy("choice", "East and South"),
+    },
+    "play.dealer_repeats": {
+        "win": pgettext_lazy("choice", "On a win"),
+        "tenpai": pgettext_lazy("choice", "On a win or a ready hand"),
+        "never": pgettext_lazy("choice", "The deal always passes"),
+    },
+    "play.dealer_stops": {
+        "never": pgettext_lazy("choice", "Must play on"),
+        "top": pgettext_lazy("choice", "Stops on leading"),
+        "unless_last": pgettext_lazy("choice", "May stop unless last"),
+    },
+    "play.multiple_ron": {
+        "nearest": pgettext_lazy("choice", "Only the nearest wins"),
+        "all": pgettext_lazy("choice", "All win; sticks and honba go to the nearest"),
+    },
+    "play.nagashi.is_win": {
+        False: pgettext_lazy("choice", "Counts as a draw"),
+        True: pgettext_lazy("choice", "Counts as a win"),
+    },
+    "play.chombo.pays": {"mangan": pgettext_lazy("editor", "Mangan")},
+    "play.chombo.dealer": {
+        "redo": pgettext_lazy("choice", "The same dealer deals again"),
+        "pass": pgettext_lazy("choice", "A dealer at fault loses the deal"),
+        "pass_unless_leading_last_hand": pgettext_lazy(
+            "choice", "A dealer at fault loses the deal, unless leading in the last hand"
+        ),
+    },
+}
+
+
+def yes_or_no() -> dict[str, str]:
+    return {"no": pgettext("choice", "No"), "yes": pgettext("choice", "Yes")}
+
+
+def word_choice(key: str, value: Any) -> str:
+    if value in CHOICES.get(key, ()):
+        return str(CHOICES[key][value])
+    if value is None:
+        return pgettext("choice", "Not set")
+    if isinstance(value, bool):
+        return yes_or_no()["yes" if value else "no"]
+    return word_rounding(value) if key == "result.rounding" else str(value)
+
+
+def options_of(key: str, values: Iterable[Any]) -> dict[Any, str]:
+    return {value: word_choice(key, value) for value in values}
+
+
+def as_stated(key: str, line: int) -> tuple[int, bool]:
+    """The round score that a sheet would name, and whether it is excluded: −100 and down is under 0."""
+    round_score = line + (100 if key in CEILINGS else -100)
+    return (round_score, True) if round_score % 1000 == 0 else (line, False)
+
+
+def word_comparison(key: str, is_strict: bool, score: str = "") -> str:
+    if key in CEILINGS:
+        words = _("under %(score)s") if is_strict else _("%(score)s or less")
+    else:
+        words = _("over %(score)s") if is_strict else _("%(score)s or more")
+    return (words % {"score": score}).strip()
+
+
+def word_threshold(key: str, line: int) -> str:
+    score, is_strict = as_stated(key, line)
+    return word_comparison(key, is_strict, amount(score))
+
+
+def word_place(rank: int) -> str:
+    return (
+        pgettext("place", "1st"),
+        pgettext("place", "2nd"),
+        pgettext("place", "3rd"),
+        pgettext("place", "4th"),
+    )[rank - 1]
+
+
+def word_afloat(count: int | str) -> str:
+    return _("%(count)s afloat") % {"count": count}
+
+
+def word_uma_row(row: Iterable[int | Decimal]) -> str:
+    return " / ".join(f"{entry:+,}".replace("-", "−") if entry else "0" for entry in row)
+
+
+def word_value(path: str, value: Any, profile: Profile | None = None) -> str:
+    """Any value of `Profile.model_dump()`, at a key or at a path such as `rates.ten5.uma`."""
+    key = general_key(path)
+    if value is None or value in ((), [], {}):
+        return word_choice(key, None)
+    if key.endswith(".uma"):
+        if isinstance(value, dict):
+            return "\n".join(f"{word_afloat(count)}: {word_uma_row(row)}" for count, row in value.items())
+        return word_uma_row(value)
+    if isinstance(value, dict):
+        return _word_entries(key, value, profile)
+    if isinstance(value, list | tuple):
+        separator = "\n" if isinstance(value[0], dict) else " / "
+        return separator.join(word_value(key, entry, profile) for entry in value)
+    if key in FLOORS or key in CEILINGS:
+        return word_threshold(key, value)
+    if (type(value) is int and key not in CHOICES) or (key == "play.chombo.pays" and value != "mangan"):
+        return amount(value)
+    return word_choice(key, value)
+
+
+def _word_entries(key: str, entries: dict[str, Any], profile: Profile | None) -> str:
+    is_by_kind = key.endswith(("tokens", "token_names"))
+    return pgettext("list separator", ", ").join(
+        f"{word_token(name, profile) if is_by_kind else word_key(f'{key}.{name}')} "
+        f"{word_value(key if is_by_kind else f'{key}.{name}', value, profile)}"
+        for name, value in entries.items()
+        if value not in (None, (), {})
+    )
