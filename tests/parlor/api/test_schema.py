@@ -1,6 +1,10 @@
 import re
+from collections import Counter
 
 from django.core.management import call_command
+
+from parlor.api.schema import openapi
+from parlor.api.shapes import Body, Shape
 
 
 def test_the_schema_is_valid_and_made_without_warnings(tmp_path):
@@ -27,3 +31,13 @@ def test_swagger_ui_loads_only_what_is_served_here(db, client):
         response = client.get(asset)
         assert response.status_code == 200
         assert b"".join(response.streaming_content)
+
+
+def test_no_two_shapes_share_a_name_which_the_generator_would_not_notice():
+    def family(model):
+        return {model}.union(*map(family, model.__subclasses__()))
+
+    described = openapi()["components"]["schemas"]
+    names = Counter(model.__name__ for model in family(Body) | family(Shape))
+
+    assert [name for name in described if names[name] > 1] == []
