@@ -32,7 +32,7 @@ def house_plans(days: int = USUAL_DAYS, tables: int = USUAL_TABLES) -> list[Plan
             preset="hanchan-three-rates",
             tables=tables,
             days=days,
-            sittings=max(1, 3 * scale),
+            sittings=max(1, 2.3 * scale),
             in_play=max(1, round(5 * scale)),
             regulars=max(12, round(36 * scale)),
             depths={"scores": 12, "top": 5, "amounts": 2, "ranks": 1},

@@ -17,8 +17,8 @@ from tables.writing.path import Caller
 
 GATHERING = timedelta(minutes=15)
 BETWEEN_GAMES = timedelta(minutes=2)
-LEAVING_SHARE = 0.12
-MISTAKE_SHARE = 0.02
+LEAVING_SHARE = 0.08
+MISTAKE_SHARE = 0.015
 
 
 @dataclass(frozen=True)
