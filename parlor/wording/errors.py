@@ -37,6 +37,8 @@ FIELDS = {
     "seats": pgettext_lazy("input", "Players with nagashi"),
     "seat": pgettext_lazy("input", "Offender"),
     "stop": pgettext_lazy("input", "Dealer's stop"),
+    "points": pgettext_lazy("input", "Points"),
+    "penalty": pgettext_lazy("input", "Penalty"),
 }
 
 # These could be about any input, so they are shown after its name.
@@ -93,6 +95,8 @@ SPECIFIC = {
     "not_shareable": _("Use a multiple of {step}, so that players can share it in hundreds."),
     "table_order": _("The rows must start at 1 han and rise."),
     "chombo_payment": _("Give “mangan”, or a sum in hundreds to pay to each."),
+    "chip_id_taken": _("The id “{kind}” is taken. Give this kind of chip another."),
+    "not_another_chip": _("“{kind}” is not the id of another kind of chip."),
     # Results
     "unknown_rate": _("These rules have no rate “{rate}”. The rates are: {known}."),
     "result_missing": _("Give the scores, the amounts, the ranks or the top."),
@@ -123,6 +127,15 @@ SPECIFIC = {
     "riichi_twice": _("{seat} has already declared riichi in this hand."),
     "no_abortive_draws": _("These rules have no abortive draws."),
     "no_nagashi": _("These rules have no nagashi."),
+    # The score sheet
+    "unknown_chip": _("These rules have no chip “{kind}”."),
+    "chip_needs_riichi": _("{seat} has not declared riichi, and one of these chips needs it."),
+    "chip_needs_tsumo": _("One of these chips is only for a tsumo."),
+    "open_riichi_hand": _("{seat} declared riichi, so the hand cannot be open."),
+    "hand_is_dead": _("{seat} has a dead hand."),
+    "no_such_ruling": _("These rules have no such ruling to apply."),
+    "not_a_fine": _("Points and a new deal go only with a penalty in points."),
+    "riichi_affordable": _("{seat} has {score}, which is enough for riichi."),
     # Commands
     "not_json": _("The line is not valid JSON."),
     "line_too_long": _("The line is over {kilobytes} KB."),

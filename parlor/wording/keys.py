@@ -1,7 +1,8 @@
 """A profile's keys in a parlor's own words."""
 
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import pgettext, pgettext_lazy
 
+from parlor.wording.conduct import OFFENCES, TOPICS
 from rules.profile import Profile
 from rules.profile.keys import general_key
 
@@ -83,7 +84,35 @@ KEYS = {
     "play.chombo.pays": pgettext_lazy("key", "What a chombo costs"),
     "play.chombo.dealer": pgettext_lazy("key", "The deal after a chombo"),
     "play.false_call": pgettext_lazy("key", "Penalty for a false call"),
+    "play.time_limit": pgettext_lazy("key", "Time limit in minutes"),
+    "play.dead_hand": pgettext_lazy("key", "What a dead hand means"),
+    "chips": pgettext_lazy("key", "Chips"),
+    "chips.kinds": pgettext_lazy("key", "Kinds of chip"),
+    "chips.kinds.id": pgettext_lazy("key", "Chip id"),
+    "chips.kinds.name": pgettext_lazy("key", "Name of the chip"),
+    "chips.kinds.each": pgettext_lazy("key", "Chips for each"),
+    "chips.kinds.most": pgettext_lazy("key", "Most in one hand"),
+    "chips.kinds.closed_only": pgettext_lazy("key", "Only in a closed hand"),
+    "chips.kinds.riichi_only": pgettext_lazy("key", "Only after riichi"),
+    "chips.kinds.tsumo_only": pgettext_lazy("key", "Only on a tsumo"),
+    "chips.kinds.not_with": pgettext_lazy("key", "Not paid together with"),
+    "chips.yakuman": pgettext_lazy("key", "Chips for a yakuman"),
+    "chips.counted_yakuman": pgettext_lazy("key", "Yakuman chips for thirteen han"),
+    "chips.liability": pgettext_lazy("key", "Chips under liability"),
+    "rulings": pgettext_lazy("key", "Rulings"),
+    "rulings.offence": pgettext_lazy("key", "Offence"),
+    "rulings.name": pgettext_lazy("key", "Name of the offence"),
+    "rulings.when": pgettext_lazy("key", "Case"),
+    "rulings.penalty": pgettext_lazy("key", "Penalty"),
+    "rulings.note": pgettext_lazy("key", "Note on the ruling"),
+    "lines": pgettext_lazy("key", "Lines of the rule sheet"),
+    "lines.section": pgettext_lazy("key", "Section of the rule sheet"),
+    "lines.topic": pgettext_lazy("key", "Topic"),
+    "lines.text": pgettext_lazy("key", "Text"),
 }
+_TEXTS = ("play.dead_hand", "chips.kinds.name", "rulings.name", "rulings.when", "rulings.note", "lines.text")
+KEYS |= {f"{key}.ja": pgettext_lazy("key", "In Japanese") for key in _TEXTS}
+KEYS |= {f"{key}.en": pgettext_lazy("key", "In English") for key in _TEXTS}
 
 ROUNDINGS = {
     "none": pgettext_lazy("rounding", "not rounded"),
@@ -103,6 +132,12 @@ _TOKENS = {
 
 def word_key(path: str) -> str:
     """Name a key or section, such as `play.cold_at` or `rates.ten5.uma`. An unknown path is left as it is."""
+    section, _, subject = path.partition(".")
+    subjects = {"rulings": OFFENCES, "lines": TOPICS}.get(section, {})
+    if subject in subjects:
+        return pgettext("key", "{section}: {subject}").format(
+            section=KEYS[section], subject=subjects[subject]
+        )
     return str(KEYS.get(general_key(path), path))
 
 

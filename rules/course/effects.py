@@ -83,10 +83,13 @@ def _abort(profile: Profile, state: GameState, hand: Hand) -> Effect:
     return Effect((0,) * profile.players, state.sticks, state.honba + 1, "again")
 
 
+def riichi_returned(state: GameState) -> Deltas:
+    return tuple(STICK if seat in state.riichi else 0 for seat in range(len(state.scores)))
+
+
 def _chombo(profile: Profile, state: GameState, hand: Hand) -> Effect:
     offender = _offender(profile, hand)
-    returned = [STICK if seat in state.riichi else 0 for seat in range(profile.players)]
-    deltas = add_deltas(pay_chombo(profile, offender, dealer=state.dealer), returned)
+    deltas = add_deltas(pay_chombo(profile, offender, dealer=state.dealer), riichi_returned(state))
     deal: Deal = "again"
     if offender == state.dealer and profile.play.chombo.dealer != "redo":
         deal = "passes" if profile.play.chombo.dealer == "pass" else "passes_unless_leading"

@@ -7,7 +7,7 @@ from rules.outcome import Outcome, Yakuman
 from rules.payments import Win, yakuman_counted
 from rules.profile import Profile
 
-Ending = Literal["bust", "cold", "last_hand", "dealer_stopped"]
+Ending = Literal["bust", "cold", "last_hand", "dealer_stopped", "called"]
 
 
 @dataclass(frozen=True)

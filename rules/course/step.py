@@ -16,7 +16,7 @@ from rules.settlement.places import rank_scores
 def play(profile: Profile, state: GameState, hand: Hand) -> GameState:
     if state.over:
         raise RuleError("game_over")
-    state = _declare_riichi(profile, state, hand.riichi)
+    state = declare_riichi(profile, state, hand.riichi)
     return apply_effect(profile, state, EFFECTS[hand.type](profile, state, hand), stop=hand.stop)
 
 
@@ -34,7 +34,7 @@ def may_stop(profile: Profile, state: GameState, hand: Hand) -> bool:
     return stopped.over and not played_on.over
 
 
-def _declare_riichi(profile: Profile, state: GameState, seats: Sequence[int]) -> GameState:
+def declare_riichi(profile: Profile, state: GameState, seats: Sequence[int]) -> GameState:
     check_seats(seats, profile.players, "riichi")
     least = profile.play.riichi_from
     for seat in seats:

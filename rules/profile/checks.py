@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from rules.errors import Problem, nearest
+from rules.profile.conduct import OFFENCES, TOPICS, YAKUMAN_CHIPS
 from rules.profile.keys import all_keys
 from rules.profile.model import Profile, Rate
 from rules.profile.values import Points
@@ -18,6 +19,8 @@ def find_problems(profile: Profile) -> Iterator[Problem]:
         yield from _rate(profile, rate)
     yield from _token_kinds(profile, "token_names", profile.token_names)
     yield from _payments(profile)
+    yield from _chip_kinds(profile)
+    yield from _rulings(profile)
     yield from _assumed(profile)
 
 
@@ -80,8 +83,25 @@ def _payments(profile: Profile) -> Iterator[Problem]:
             yield Problem("payments.table", "table_order")
 
 
+def _chip_kinds(profile: Profile) -> Iterator[Problem]:
+    ids = [kind.id for kind in profile.chips.kinds]
+    for index, kind in enumerate(profile.chips.kinds):
+        if kind.id in (YAKUMAN_CHIPS, *ids[:index]):
+            yield Problem(f"chips.kinds[{index}].id", "chip_id_taken", {"kind": kind.id})
+        if kind.not_with is not None and (kind.not_with == kind.id or kind.not_with not in ids):
+            yield Problem(f"chips.kinds[{index}].not_with", "not_another_chip", {"kind": kind.not_with})
+
+
+def _rulings(profile: Profile) -> Iterator[Problem]:
+    for index, ruling in enumerate(profile.rulings):
+        if ruling.offence == "other" and ruling.name is None:
+            yield Problem(f"rulings[{index}].name", "required")
+
+
 def _assumed(profile: Profile) -> Iterator[Problem]:
     known = {*all_keys(), *(f"tokens.{kind}" for kind in profile.tokens)}
+    known.update(f"rulings.{offence}" for offence in OFFENCES)
+    known.update(f"lines.{topic}" for topic in TOPICS)
     of_a_rate = [key.removeprefix("rates") for key in all_keys() if key.partition(".")[0] == "rates"]
     known.update(f"rates.{rate.id}{key}" for rate in profile.rates for key in of_a_rate)
     unknown = [(index, key) for index, key in enumerate(profile.assumed) if key not in known]

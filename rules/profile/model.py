@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.errors import RuleError, excerpt
+from rules.profile.conduct import Chips, Ruling, SheetLine
 from rules.profile.values import (
     CHOMBO_PAYMENT,
     Count,
@@ -21,6 +22,7 @@ from rules.profile.values import (
     Section,
     Slug,
     StartingScore,
+    Text,
 )
 
 Rounding = Literal["none", "half_up", "half_down", "toward_return", "down", "up"]
@@ -113,6 +115,7 @@ class Chombo(Section):
 class Play(Section):
     length: Literal["east", "east_south"]
     usual_minutes: Annotated[int, Field(ge=1, le=600)] | None = None
+    time_limit: Annotated[int, Field(ge=1, le=600)] | None = None
     bust_at: Score | None = None
     cold_at: Score | None = None
     extension: Extension | None = None
@@ -125,6 +128,7 @@ class Play(Section):
     nagashi: Nagashi | None = None
     chombo: Chombo = Chombo()
     false_call: Annotated[Payment, Field(le=10_000, multiple_of=1000)] = 0
+    dead_hand: Text | None = None
 
 
 class Profile(Section):
@@ -144,6 +148,9 @@ class Profile(Section):
     rates: Annotated[tuple[Rate, ...], Field(min_length=1, max_length=50)]
     payments: Payments
     play: Play
+    chips: Chips = Chips()
+    rulings: Annotated[tuple[Ruling, ...], Field(max_length=200)] = ()
+    lines: Annotated[tuple[SheetLine, ...], Field(max_length=200)] = ()
 
     @property
     def total_score(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -35,6 +35,22 @@ class Section(BaseModel):
 def _refuse(code: str, **params: Any) -> ValueError:
     """Pydantic attaches the place only to a ValueError, so the refusal travels inside one."""
     return ValueError(RuleError(code, **params))
+
+
+class Text(Section):
+    """A house's own words. Either language stands in for the other where that is left out."""
+
+    ja: Annotated[str, Field(max_length=400)] = ""
+    en: Annotated[str, Field(max_length=400)] = ""
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.ja.strip() or self.en.strip()):
+            raise _refuse("required")
+        return self
+
+    def in_language(self, language: str) -> str:
+        return (self.ja or self.en) if language.startswith("ja") else (self.en or self.ja)
 
 
 def _is_points(value: object) -> bool:

@@ -1,5 +1,7 @@
 """The presets, and variations on them, for tests to share."""
 
+import tomllib
+
 import pytest
 import tomlkit
 
@@ -12,7 +14,9 @@ PRESETS = {"A": "hanchan-three-rates", "B": "east-speed", "C": "three-player-flo
 
 def text_of(house, *, rate=None, result=None, payments=None, play=None, **top_level):
     """A preset's TOML with some keys changed; `rate` is the first rate, and None removes a key."""
-    data = tomlkit.parse(preset_text(PRESETS[house])).unwrap()
+    data = tomllib.loads(preset_text(PRESETS[house]))
+    # Writing out the sentences is slow, and no calculation reads them.
+    del data["lines"], data["rulings"]
     sections = (data, data["rates"][0], data["result"], data["payments"], data["play"])
     for section, changes in zip(sections, (top_level, rate, result, payments, play), strict=True):
         for key, value in (changes or {}).items():
