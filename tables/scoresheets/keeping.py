@@ -1,0 +1,135 @@
+"""Writing on a running game's score sheet. Each write names the `revision` of the sheet that it saw."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from django.utils.translation import gettext as _
+
+from rules.errors import RuleError
+from rules.sheet import Entry, Penalty, enter, renumbered
+from rules.sheet.tally import ends_hand
+from tables import limits
+from tables.errors import BadInput, Conflict, NotFound
+from tables.games.lookup import rate_of_game, running_game
+from tables.games.models import Game
+from tables.records import Id
+from tables.scoresheets.models import ScoreSheet, SheetEntry
+from tables.scoresheets.reading import Line, Sheet, read_sheet, replay_sheet
+from tables.seating.moves import swap_seats
+from tables.writing.path import Answer, Write, use_case
+
+MAX_ENTRIES = 500
+
+
+@use_case()
+def seat_sheet(write: Write, *, game_id: Id, revision: int, order: Sequence[int]) -> Answer:
+    """Start the sheet, at revision 0, or mend its seats. `order` lists slots from the first dealer.
+
+    The game's seats follow. Hands already noted stay with their players, and are paid anew.
+    """
+    game = running_game(write, game_id)
+    profile = rate_of_game(game).profile
+    if sorted(order) != list(range(profile.players)):
+        raise BadInput("bad_order", _("Give each player one seat."), "order")
+    record, _created = ScoreSheet.objects.get_or_create(game=game)
+    _require_revision(record, revision)
+    record.order = write.details["order"] = list(order)
+    _arrange_seats(write, game, order)
+    return _save(game, record)
+
+
+@use_case()
+def note_on_sheet(
+    write: Write, *, game_id: Id, revision: int, entry: Entry, reason: str = "", replaces: Id | None = None
+) -> Answer:
+    """Note a hand, a riichi, a penalty or an early end. With `replaces` it corrects an earlier entry."""
+    game = running_game(write, game_id)
+    sheet = _sheet_at(game, revision)
+    if len(sheet.lines) >= MAX_ENTRIES:
+        message = _("A score sheet holds at most %(most)s entries. Enter the result at the desk.")
+        raise Conflict("sheet_full", message % {"most": MAX_ENTRIES})
+    is_own_penalty = isinstance(entry, Penalty) and entry.ruling is None
+    reason = limits.checked_reason(reason) if is_own_penalty else limits.checked_text(reason, "reason")
+    replaced = standing_line(sheet, replaces) if replaces else None
+    enter(sheet.profile, replaced.before if replaced else sheet.tally, entry)
+    if replaced:
+        _mark_undone(write, [replaced])
+    row = SheetEntry.objects.create(
+        sheet=sheet.record,
+        number=revision + 1,
+        place=replaced.row.place if replaced else revision + 1,
+        facts=renumbered(entry.to_json(), sheet.record.order),
+        reason=reason,
+        author=write.staff,
+        recorded_at=write.now,
+    )
+    write.details = {"entry": row.id}
+    return _save(game, sheet.record) | {"entry": row.id}
+
+
+@use_case()
+def undo_on_sheet(write: Write, *, game_id: Id, revision: int, entry_id: Id) -> Answer:
+    game = running_game(write, game_id)
+    sheet = _sheet_at(game, revision)
+    lines = undone_together(sheet, standing_line(sheet, entry_id))
+    _mark_undone(write, lines)
+    write.details = {"entries": [line.row.id for line in lines]}
+    return _save(game, sheet.record)
+
+
+def standing_line(sheet: Sheet, entry_id: Id) -> Line:
+    line = next((line for line in sheet.lines if str(line.row.id) == str(entry_id)), None)
+    if line is None:
+        raise NotFound("not_found", _("This house has no such record."))
+    if line.is_undone:
+        raise Conflict("already_undone", _("That entry has already been undone."))
+    return line
+
+
+def undone_together(sheet: Sheet, line: Line) -> list[Line]:
+    """An earlier hand takes its riichi and penalties with it. The latest leaves them, to be noted again."""
+    standing = sheet.standing_lines
+    if line is standing[-1] or not ends_hand(line.entry):
+        return [line]
+    earlier = reversed(standing[: standing.index(line)])
+    return [line, *takewhile(lambda other: not ends_hand(other.entry), earlier)]
+
+
+def _sheet_at(game: Game, revision: int) -> Sheet:
+    sheet = read_sheet(game)
+    if sheet is None:
+        raise Conflict("no_sheet", _("This game has no score sheet. Say who deals first to start one."))
+    _require_revision(sheet.record, revision)
+    return sheet
+
+
+def _require_revision(record: ScoreSheet, revision: int) -> None:
+    if record.revision != revision:
+        message = _("The score sheet has just changed, so this was not noted. Look at the sheet first.")
+        raise Conflict("sheet_changed", message)
+
+
+def _arrange_seats(write: Write, game: Game, order: Sequence[int]) -> None:
+    seats = list(game.seats.all())
+    for position, slot in enumerate(order):
+        now_at = [seat.slot for seat in seats].index(slot)
+        if now_at != position:
+            swap_seats(write, visit_id=seats[position].player_id, other_id=seats[now_at].player_id)
+            seats[position], seats[now_at] = seats[now_at], seats[position]
+
+
+def _mark_undone(write: Write, lines: Sequence[Line]) -> None:
+    rows = SheetEntry.objects.filter(pk__in=[line.row.id for line in lines])
+    rows.update(undone_by=write.staff, undone_at=write.now)
+
+
+def _save(game: Game, record: ScoreSheet) -> Answer:
+    try:
+        state = replay_sheet(record, rate_of_game(game).profile).tally.game
+    except RuleError as error:
+        message = _("After this change, a later entry could not have happened. Undo the later ones first.")
+        raise Conflict("later_entries", message) from error
+    record.revision += 1
+    record.hand, record.honba, record.is_over = state.hand_name, state.honba, state.over
+    record.save()
+    return {"id": game.id, "revision": record.revision, "over": state.over}

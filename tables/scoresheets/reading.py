@@ -1,0 +1,104 @@
+"""Reading score sheets: in full, as a result, and for the board."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from rules.course import start
+from rules.outcome import Outcome, Yakuman
+from rules.profile import Profile
+from rules.sheet import Entry, Tally, outcome_of, parse_entry, renumbered, tallies
+from tables.games.lookup import rate_of_game
+from tables.games.models import Game
+from tables.scoresheets.models import ScoreSheet, SheetEntry
+
+
+@dataclass(frozen=True)
+class HandInPlay:
+    """`hand` is a name such as "S3"."""
+
+    hand: str
+    honba: int
+    over: bool
+
+
+@dataclass(frozen=True)
+class Line:
+    """An entry in the sheet's own seats, 0 being the first dealer. An undone one changes nothing."""
+
+    row: SheetEntry
+    entry: Entry
+    before: Tally
+    after: Tally
+
+    @property
+    def is_undone(self) -> bool:
+        return self.row.undone_at is not None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    record: ScoreSheet
+    profile: Profile
+    lines: list[Line]
+
+    @property
+    def standing_lines(self) -> list[Line]:
+        return [line for line in self.lines if not line.is_undone]
+
+    @property
+    def tally(self) -> Tally:
+        return self.lines[-1].after if self.lines else Tally(start(self.profile))
+
+
+def read_sheet(game: Game) -> Sheet | None:
+    record = ScoreSheet.objects.filter(game=game).first()
+    return replay_sheet(record, rate_of_game(game).profile) if record else None
+
+
+def replay_sheet(record: ScoreSheet, profile: Profile) -> Sheet:
+    seat_of_slot = [record.order.index(slot) for slot in range(profile.players)]
+    rows = record.entries.select_related("author", "undone_by")
+    entries = [(row, parse_entry(renumbered(row.facts, seat_of_slot))) for row in rows]
+    standing = iter(tallies(profile, [entry for row, entry in entries if row.undone_at is None]))
+    lines, after = [], next(standing)
+    for row, entry in entries:
+        before, after = after, after if row.undone_at else next(standing)
+        lines.append(Line(row, entry, before, after))
+    return Sheet(record, profile, lines)
+
+
+def sheet_outcome(game: Game) -> Outcome | None:
+    """The result on the scores so far, in the order of `game.seats`; None unless something is noted."""
+    sheet = read_sheet(game)
+    if sheet is None or not sheet.standing_lines:
+        return None
+    slots = [seat.slot for seat in game.seats.all()]
+    positions = [slots.index(slot) for slot in sheet.record.order]
+    return _reseated(outcome_of(sheet.profile, sheet.tally), positions)
+
+
+def hands_in_play(games: Iterable[Game]) -> dict[UUID, HandInPlay]:
+    """By game id, for those games that keep a sheet."""
+    sheets = ScoreSheet.objects.filter(game_id__in=[game.id for game in games])
+    rows = sheets.values_list("game_id", "hand", "honba", "is_over")
+    return {game_id: HandInPlay(hand, honba, over) for game_id, hand, honba, over in rows}
+
+
+def _reseated(outcome: Outcome, positions: list[int]) -> Outcome:
+    def moved(seat: int | None) -> int | None:
+        return None if seat is None else positions[seat]
+
+    def by_position(values: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        return values and tuple(value for _, value in sorted(zip(positions, values, strict=True)))
+
+    return replace(
+        outcome,
+        scores=by_position(outcome.scores),
+        chips=by_position(outcome.chips),
+        yakuman=tuple(
+            Yakuman(positions[won.winner], moved(won.from_), moved(won.liable)) for won in outcome.yakuman
+        ),
+        busted_by=moved(outcome.busted_by),
+        yakitori=tuple(sorted(positions[seat] for seat in outcome.yakitori)),
+    )
