@@ -29,7 +29,7 @@ def hand_over_seat(
     if Seat.objects.filter(game=seat.game, visit=newcomer).exclude(pk=seat.pk).exists():
         raise Conflict("two_seats", _("%(name)s cannot take two seats.") % {"name": newcomer.name})
     others = [visit for visit in seated_at(seat.game.table) if visit != leaver]
-    confirm_warnings(apart_warnings([*others, newcomer]), confirm)
+    confirm_warnings(apart_warnings([*others, newcomer], newcomer), confirm)
 
     seat.player, seat.cover = newcomer, None
     if takes_result and seat.visit_id != newcomer.id:
@@ -44,8 +44,7 @@ def hand_over_seat(
         seat.payer = newcomer
         reprice(write, seat)
     seat.save()
-    if not leaver.is_crew:
-        Visit.objects.filter(pk=leaver.pk).update(intent=Visit.Intent.LAST)
+    leaver.intent = Visit.Intent.LAST
     send_to_queue(write, [leaver])
     sit(newcomer, seat.game.table, seat.position)
     write.details = {"to": newcomer.id, "takes_result": takes_result, "takes_fee": takes_fee}

@@ -1,6 +1,7 @@
 """Creating a house: the one write that has no house to lock yet."""
 
 from collections.abc import Mapping
+from functools import cache
 from zoneinfo import available_timezones
 
 from django.utils.translation import gettext as _
@@ -17,6 +18,9 @@ from tables.houses.models import House, Role, Staff, User
 from tables.houses.rule_sets import add_rule_set
 from tables.writing.path import Caller
 
+# Listing them opens every zone's file.
+_time_zones = cache(available_timezones)
+
 
 def found_house(
     *,
@@ -30,7 +34,7 @@ def found_house(
     is_sample: bool = False,
 ) -> Staff:
     """Create a house with its rules, tables and opening stock, and return its owner's post."""
-    if time_zone not in available_timezones():
+    if time_zone not in _time_zones():
         raise BadInput("unknown_time_zone", _("There is no such time zone."), "time_zone")
     with write_transaction():
         book = open_book()

@@ -44,7 +44,7 @@ def seat_visit(write: Write, *, visit_id: Id, table_id: Id, confirm: bool = Fals
         else:
             chairs = {sitter.chair or 0: sitter for sitter in sitters}
             chairs[_chair_for(visit, table, chairs, rate)] = visit
-            confirm_warnings(apart_warnings(list(chairs.values())), confirm)
+            confirm_warnings(apart_warnings(list(chairs.values()), visit), confirm)
             place(write, table, chairs)
         set_rate(table, rate.id)
     return {"id": visit.id}
@@ -176,7 +176,7 @@ def _promise(write: Write, visit: Visit, table: Table, players: list[Visit], con
     after = list(next_chairs(players, joining).values())
     if visit not in after:
         raise Conflict("table_full", _("%(table)s has no seat to give.") % {"table": table.name})
-    confirm_warnings(apart_warnings(after), confirm)
+    confirm_warnings(apart_warnings(after, visit), confirm)
     Visit.objects.filter(pk=visit.pk).update(table=None, chair=None, next_table=table)
 
 
@@ -191,5 +191,6 @@ def _exchange(
         if table != visit.table:
             require_accepts(visit, pick_rate(rates, table.rate))
         sit(visit, table, chair)
-    for table in {table for table, _chair in places if table}:
-        confirm_warnings(apart_warnings(seated_at(table)), confirm)
+    for visit in pair:
+        if visit.table and pair[0].table != pair[1].table:
+            confirm_warnings(apart_warnings(seated_at(visit.table), visit), confirm)

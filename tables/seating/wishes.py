@@ -42,13 +42,14 @@ def wishes_among(visits: Sequence[Visit]) -> Wishes:
     return Wishes(pairs(Pairing.Wish.APART), pairs(Pairing.Wish.TOGETHER))
 
 
-def apart_warnings(visits: Sequence[Visit]) -> list[str]:
+def apart_warnings(visits: Sequence[Visit], newcomer: Visit | None = None) -> list[str]:
+    """With a `newcomer`, only what concerns them: the others already share the table."""
     wishes = wishes_among(visits)
     return [
         _("%(first)s and %(second)s are noted as never to share a table.")
         % {"first": one.name, "second": other.name}
         for one, other in combinations(visits, 2)
-        if wishes.clash(one, [other])
+        if wishes.clash(one, [other]) and newcomer in (None, one, other)
     ]
 
 

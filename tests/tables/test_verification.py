@@ -1,0 +1,55 @@
+import pytest
+
+from tables import clock
+from tables.games.corrections import void_result
+from tables.models import Day, Game, Seat, Visit
+from tables.visits.departure import check_out
+from tests.tables.scenes import SCORES, next_day
+
+FINISHED = Seat.objects.filter(game__state="finished", position=0)
+EDITS = {
+    "a score": (FINISHED, {"score": 50_000}, "Game"),
+    "a fee": (FINISHED, {"fee": 0}, "Game"),
+    "a seat's terms": (FINISHED, {"terms": {"pays_fees": False}}, "Game"),
+    "a running seat": (Seat.objects.filter(is_running=True), {"winnings": 500}, "Game"),
+    "a rate": (Game.objects.filter(state="finished"), {"rate": "pin"}, "Game"),
+    "a hidden result": (
+        Game.objects.filter(state="finished"),
+        {"state": "withdrawn", "result": None},
+        "Game",
+    ),
+    "a hidden void": (Game.objects.filter(state="void"), {"state": "abandoned"}, "Game"),
+    "funds": (Visit.objects.exclude(left_at=None), {"funds": 9000}, "funds of 9000"),
+    "a hidden visit": (Visit.objects.exclude(left_at=None), {"is_cancelled": True}, "arrival"),
+    "a lost checkout": (Visit.objects.exclude(left_at=None), {"left_at": None}, "departure"),
+    "an unpaid exit": (Visit.objects.filter(chair=0), {"left_at": clock.now()}, "departure"),
+    "a close": (Day.objects.filter(number=1), {"close": None}, "period"),
+}
+
+
+@pytest.fixture
+def played(shop):
+    *party, leaver = shop.party("ABCDE")
+    shop.finish(shop.start(party), scores=SCORES)
+    void_result(shop.clerk, game_id=shop.finish(shop.start(party), top=0)["id"], reason="誤り")
+    check_out(shop.clerk, visit_id=leaver)
+    shop.start(party)
+    next_day(shop)
+    assert shop.faults() == []
+    return shop
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_behind_the_books_back_is_named(played, edit):
+    rows, values, wording = EDITS[edit]
+    rows.update(**values)
+    [fault] = played.faults()
+    assert wording in fault
+
+
+def test_a_game_moved_to_another_day_or_robbed_of_a_seat_is_named(played):
+    Game.objects.filter(state="void").update(day=played.day)
+    FINISHED.delete()
+    missing, mismatch = played.faults()
+    assert "missing from its day" in missing
+    assert "does not match its result" in mismatch
