@@ -1,8 +1,8 @@
 """The base of every form that writes: it calls a use case, and shows its refusal in place."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django import forms
@@ -88,6 +88,9 @@ class ActionForm(forms.Form):
         runs = groupby(self.visible_fields(), lambda field: self.group_titles.get(field.name, ""))
         return [(title, list(fields)) for title, fields in runs]
 
+    def set_choices(self, name: str, choices: Iterable[tuple[Any, str]]) -> None:
+        cast(forms.ChoiceField, self.fields[name]).choices = list(choices)
+
     def so_far(self, name: str) -> Any:
         """A field's cleaned value, its initial one before anything is typed, or None if it is wrong."""
         try:
@@ -96,7 +99,13 @@ class ActionForm(forms.Form):
             return None
 
     def add_token_fields(
-        self, prefix: str, faces: Mapping[str, int], title: str, initial: Mapping[str, int] | None = None
+        self,
+        prefix: str,
+        faces: Mapping[str, int],
+        title: str,
+        initial: Mapping[str, int] | None = None,
+        *,
+        focus: bool = False,
     ) -> None:
         names = token_names(self.house) if faces else {}
         for kind, face_value in faces.items():
@@ -105,6 +114,7 @@ class ActionForm(forms.Form):
             self.fields[name] = NumberField(
                 label=label, required=False, has_steps=True, initial=(initial or {}).get(kind)
             )
+            self.fields[name].widget.attrs["autofocus"] = focus and kind == next(iter(faces))
             self.group_titles[name] = title
 
     def token_fields(self, prefix: str) -> list[forms.BoundField]:

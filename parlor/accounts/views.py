@@ -48,7 +48,7 @@ class SwitchForm(ActionForm):
         super().__init__(request)
         colleagues = Staff.objects.filter(house=request.house, is_active=True).exclude(pin_hash="")
         self.colleagues = list(colleagues.exclude(pk=request.staff.pk).order_by("name"))
-        self.fields["staff"].choices = [(staff.id, staff.name) for staff in self.colleagues]  # type: ignore[attr-defined]
+        self.set_choices("staff", [(staff.id, staff.name) for staff in self.colleagues])
 
     def act(self, caller: Caller) -> Answer:
         return {"id": str(staff_by_pin(self.house, self.cleaned_data["staff"], self.cleaned_data["pin"]).id)}

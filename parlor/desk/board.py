@@ -1,15 +1,124 @@
+"""The floor board, which every terminal polls, and the member search beside it."""
+
+from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
 from parlor.access import StaffRequest, staff_page
+from parlor.desk.phrases import game_title, short_names
+from parlor.scoresheet.labels import hand_label
+from tables import clock
+from tables.books.journal import journal_rows
+from tables.books.undo import last_undoable
+from tables.days.opening import current_day, last_closed_day
+from tables.floor.board import Floor, minutes_between, read_floor, tally
+from tables.members.search import scanned_member, search_members
+from tables.models import Visit
+from tables.scoresheets.reading import hands_in_play
+from tables.seating.suggestions import suggestions
+
+MOST_MATCHES = 8
 
 
 def board_page(request: StaffRequest, context: dict[str, Any]) -> HttpResponse:
-    return render(request, "base.html", context)
+    return render(request, "desk/board.html", {**_floor_context(request), **context})
 
 
 @staff_page()
 def board(request: StaffRequest) -> HttpResponse:
     return board_page(request, {})
+
+
+@staff_page()
+def floor(request: StaffRequest) -> HttpResponse:
+    if request.GET.get("seen") == _version(request):
+        return HttpResponse(status=204)
+    return render(request, "desk/floor.html", _floor_context(request))
+
+
+@staff_page()
+def search(request: StaffRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:60]
+    members = list(search_members(request.house, query)[: MOST_MATCHES + 1]) if query else []
+    present = dict(Visit.objects.filter(member__in=members, left_at=None).values_list("member_id", "id"))
+    context = {"query": query, "members": members[:MOST_MATCHES], "present": present}
+    return render(request, "desk/matches.html", {**context, "has_more": len(members) > MOST_MATCHES})
+
+
+@staff_page()
+def scan(request: StaffRequest) -> HttpResponse:
+    """Enter in the search box, which is also how a card scanner ends: open the one member meant."""
+    query = request.GET.get("q", "").strip()[:60]
+    matches = list(search_members(request.house, query)[:2]) if query else []
+    member = scanned_member(request.house, query) or (matches[0] if len(matches) == 1 else None)
+    return redirect("desk:check-in", member.id) if member else HttpResponse(status=204)
+
+
+def start_url(table_id: object, rate_id: str, visits: Iterable[Visit]) -> str:
+    query = urlencode({"rate": rate_id, "visit": [visit.id for visit in visits]}, doseq=True)
+    return f"{reverse('desk:start', args=[table_id])}?{query}"
+
+
+def _version(request: StaffRequest) -> str:
+    # The minute is part of it, so that times on the board keep moving on a quiet floor.
+    return f"{request.house.floor_version}.{request.staff.id.hex[:8]}.{int(clock.now().timestamp()) // 60}"
+
+
+def _floor_context(request: StaffRequest) -> dict[str, Any]:
+    house = request.house
+    day, floor = current_day(house), read_floor(house)
+    games, guests = tally(day)
+    hands = hands_in_play([view.game for view in floor.tables if view.game])
+    return {
+        "version": _version(request),
+        "day": day,
+        "last_day": None if day.is_open else last_closed_day(day),
+        "floor": floor,
+        "games": games,
+        "guests": guests,
+        "names": short_names(floor.visits),
+        "hands": {game_id: hand_label(state) for game_id, state in hands.items()},
+        "waits": {visit.id: minutes_between(visit.waiting_since, floor.now) for visit in floor.unseated},
+        "start_urls": _start_urls(floor),
+        "suggestions": _suggestions(floor) if day.is_open else [],
+        "undo": undo_offer(request),
+    }
+
+
+def _start_urls(floor: Floor) -> dict[object, str]:
+    return {
+        view.table.id: start_url(view.table.id, view.rate.id, view.sitters)
+        for view in floor.tables
+        if view.rate and view.sitters and not view.game and not view.seats_to_fill
+    }
+
+
+def _suggestions(floor: Floor) -> list[dict[str, Any]]:
+    return [
+        {
+            **vars(idea),
+            "url": start_url(idea.table.id, idea.rate.id, idea.visits)
+            if idea.starts_game
+            else reverse("desk:seat", args=[idea.visits[0].id, idea.table.id]),
+            "starts_game": idea.starts_game,
+        }
+        for idea in suggestions(floor)
+    ]
+
+
+def undo_offer(request: StaffRequest) -> dict[str, str] | None:
+    line = last_undoable(request.staff)
+    if line is None:
+        return None
+    if line.entry:
+        row = journal_rows(request.house, [line.entry])[0]
+        about = game_title(row.game) if row.game else getattr(row.visit or row.person, "name", "")
+        what = f"{row.label} {about}"
+    else:
+        what = _("Game started") if line.action == "start_game" else _("Change on the floor")
+    return {"what": what, "url": reverse("desk:undo", args=[line.id])}

@@ -37,6 +37,11 @@ def magnitude(value: int) -> str:
 
 
 @register.filter
+def negative(value: int) -> int:
+    return -value
+
+
+@register.filter
 def tone(value: int | None) -> str:
     """A class for a signed figure; the sign itself always shows too."""
     return "" if not value else "plus" if value > 0 else "minus"

@@ -1,0 +1,89 @@
+"""Checking a guest out."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from ledger.accounts import face_values
+from parlor.access import StaffRequest, staff_page
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet
+from parlor.templatetags.figures import magnitude
+from tables.books.lines import value_of
+from tables.errors import Refusal
+from tables.models import Visit
+from tables.records import find
+from tables.visits.departure import bill_for, check_out
+from tables.visits.lookup import visits_of
+from tables.visits.standing import standing_of
+from tables.writing.path import Answer, Caller
+
+
+class CheckoutForm(ActionForm):
+    preview_template = "desk/bill.html"
+
+    def __init__(self, request: StaffRequest, visit: Visit) -> None:
+        super().__init__(request, initial={"account": "settle"})
+        self.visit, self.standing = visit, standing_of(request.house, visit)
+        self.faces = face_values(self.house.book_id) if visit.holds_tokens else {}
+        self.add_token_fields("tokens", self.faces, _("Handed in"), focus=True)
+        if self.standing.kept or "account" in self.data:
+            owes = self.standing.kept < 0
+            self.fields["account"] = forms.ChoiceField(
+                label=_("What they owe") if owes else _("What is kept for them"),
+                widget=forms.RadioSelect,
+                choices=[
+                    ("settle", _("Settle it now")),
+                    ("keep", _("Leave it until next time")),
+                    ("part", _("Settle part of it")),
+                ],
+            )
+            self.fields["paid"] = NumberField(
+                label=_("If a part: the cash that changes hands"),
+                help_text=_("To the guest; put a minus before cash that you collect.") if self.faces else "",
+                signed=bool(self.faces),
+                required=False,
+            )
+
+    def clean(self) -> None:
+        if self.faces and not self.tokens("tokens") and not self.errors:
+            self.add_error(self.token_fields("tokens")[0].name, _("Enter the count, or 0 if there are none."))
+        if self.cleaned_data.get("account") == "part" and self.cleaned_data.get("paid") is None:
+            self.add_error("paid", _("This cannot be left empty."))
+
+    def settlement(self) -> dict[str, Any]:
+        choice, paid = self.so_far("account"), self.so_far("paid")
+        if paid and not self.faces and self.standing.kept < 0:
+            paid = -paid
+        return {"keep": choice == "keep", "paid": paid if choice == "part" else None}
+
+    def preview(self) -> dict[str, Any]:
+        tokens = self.tokens("tokens")
+        try:
+            bill = bill_for(self.house, self.visit, value_of(tokens, self.faces), **self.settlement())
+        except Refusal as refusal:
+            return {"problem": refusal.message}
+        return {"bill": bill, "is_counted": bool(tokens)}
+
+    def act(self, caller: Caller) -> Answer:
+        tokens = self.tokens("tokens")
+        return check_out(
+            caller, visit_id=self.visit.id, tokens=tokens, confirm=self.confirmed, **self.settlement()
+        )
+
+
+@staff_page()
+def checkout(request: StaffRequest, visit: str) -> HttpResponse:
+    guest = find(visits_of(request.house), visit)
+
+    def told(answer: Answer) -> HttpResponse:
+        if answer["paid"] < 0:
+            message = _("%(name)s has checked out. Collect %(amount)s.")
+        else:
+            message = _("%(name)s has checked out. Pay them %(amount)s.")
+        return done(request, message % {"name": guest.name, "amount": magnitude(answer["paid"])})
+
+    return form_sheet(CheckoutForm(request, guest), told, "desk/checkout.html", visit=guest)

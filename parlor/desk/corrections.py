@@ -1,0 +1,234 @@
+"""Mending the record: correcting or voiding a result, and entering a game from paper."""
+
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.games import game_sheet_for
+from parlor.desk.outcomes import OutcomeForm, Row
+from parlor.desk.phrases import game_title, visit_label
+from parlor.fields import TypedTimeField
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet
+from parlor.templatetags.figures import wind
+from rules.outcome import parse_outcome
+from tables import clock
+from tables.books.lines import Moves
+from tables.days.opening import current_day
+from tables.errors import BadInput
+from tables.floor.tables import tables_of
+from tables.games.corrections import correct_result, preview_correction, rates_for_correction, void_result
+from tables.games.lookup import games_of, new_seats, rate_of_game
+from tables.games.reckoning import Reckoning, reckon
+from tables.games.results import enter_past_game
+from tables.games.starting import players_for
+from tables.houses.profiles import HouseRate, house_rates, pick_rate
+from tables.models import Day, Game
+from tables.records import find
+from tables.visits.lookup import visits_of
+from tables.writing.path import Answer, Caller
+
+
+def add_moves_field(form: ActionForm, *, day_is_closed: bool, has_member: bool) -> None:
+    """Ask where a correction's cash and tokens go, when there is more than one answer."""
+    choices = [(Moves.NOW.value, _("Cash or tokens change hands now"))]
+    if day_is_closed:
+        choices.append((Moves.ABSORBED.value, _("Nothing moves: that day's count absorbed it")))
+    else:
+        choices = [(Moves.NOW.value, _("Put the drawer's books right"))]
+        form.initial["moves"] = Moves.NOW.value
+    if has_member:
+        choices.append((Moves.MEMBER.value, _("Nothing moves: put it on the guest's account")))
+    if len(choices) > 1:
+        form.fields["moves"] = forms.ChoiceField(
+            label=_("Any difference with the house"), choices=choices, widget=forms.RadioSelect
+        )
+
+
+def chosen_moves(form: ActionForm) -> Moves:
+    return Moves(form.cleaned_data.get("moves") or Moves.NOW)
+
+
+class PlayersForm(OutcomeForm):
+    """An outcome whose players and rate are chosen too. Its rows are the seats, in dealing order."""
+
+    def choose_from(self, day: Day, rates: Sequence[HouseRate], also: Sequence[object] = ()) -> None:
+        then = Q(day=day) | Q(day__number__lt=day.number) & (
+            Q(left_at=None) | Q(left_at__gte=day.opened_at or clock.now())
+        )
+        visits = (
+            visits_of(self.house).filter(then | Q(pk__in=also), is_cancelled=False).order_by("arrived_at")
+        )
+        people = [("", "–"), *((visit.id, visit_label(visit)) for visit in visits)]
+        for row in self.rows:
+            player = forms.Select({"aria-label": _("%(wind)s seat") % {"wind": wind(row.key)}})
+            self.fields[f"player-{row.key}"] = forms.ChoiceField(
+                choices=people, required=False, widget=player
+            )
+        choices = [(rate.id, rate.name) for rate in rates]
+        self.fields["rate"] = forms.ChoiceField(label=_("Rate"), choices=choices, widget=forms.RadioSelect)
+
+    def players(self) -> list[str]:
+        chosen = [self.so_far(f"player-{row.key}") for row in self.rows]
+        if not all(chosen):
+            raise BadInput("incomplete", _("Choose a player for every seat."))
+        return chosen
+
+
+def _seat_rows(rate: HouseRate) -> list[Row]:
+    return [Row(seat, _("%(wind)s seat") % {"wind": wind(seat)}) for seat in range(rate.profile.players)]
+
+
+class CorrectionForm(PlayersForm):
+    reason = forms.CharField(label=gettext_lazy("Reason"))
+    replaces = forms.CharField(widget=forms.HiddenInput)
+
+    def __init__(self, request: StaffRequest, game: Game, old: Reckoning) -> None:
+        self.game, self.day = game, current_day(request.house)
+        rates = list(rates_for_correction(game).values())
+        super().__init__(
+            request,
+            [old.house_rate, *rates],
+            _seat_rows(old.house_rate),
+            parse_outcome(old.outcome) if old.outcome else None,
+            rate=old.rate,
+            replaces=game.result_id,
+            fees_as="counted",
+            fee_tokens=old.fee_tokens,
+            **{f"player-{seat}": figures.visit for seat, figures in enumerate(old.seats)},
+        )
+        self.choose_from(game.day, rates, [figures.visit for figures in old.seats])
+        if self.faces:
+            add_moves_field(self, day_is_closed=game.day != self.day, has_member=True)
+
+    def reckoning(self) -> Reckoning:
+        return preview_correction(self.day, self.game, self.outcome(), self.players())
+
+    def act(self, caller: Caller) -> Answer:
+        return correct_result(
+            caller,
+            game_id=self.game.id,
+            outcome=self.outcome(),
+            reason=self.cleaned_data["reason"],
+            fee_tokens=self.fee_tokens(self.reckoning()),
+            visit_ids=self.players(),
+            moves=chosen_moves(self),
+            replaces=self.cleaned_data["replaces"],
+        )
+
+
+class VoidForm(ActionForm):
+    reason = forms.CharField(label=gettext_lazy("Reason"), widget=forms.TextInput({"autofocus": True}))
+    replaces = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, request: StaffRequest, game: Game) -> None:
+        super().__init__(request, initial={"replaces": game.result_id})
+        self.game = game
+        if rate_of_game(game).profile.custody == "table":
+            add_moves_field(self, day_is_closed=game.day.closed_at is not None, has_member=True)
+
+    def act(self, caller: Caller) -> Answer:
+        reason, replaces = self.cleaned_data["reason"], self.cleaned_data["replaces"]
+        return void_result(
+            caller, game_id=self.game.id, reason=reason, moves=chosen_moves(self), replaces=replaces
+        )
+
+
+class PastGameForm(PlayersForm):
+    table = forms.ChoiceField(label=gettext_lazy("Table"))
+    started_at = TypedTimeField(label=gettext_lazy("Started"))
+    ended_at = TypedTimeField(label=gettext_lazy("Ended"))
+
+    def __init__(self, request: StaffRequest, rate: HouseRate, rates: dict[str, HouseRate]) -> None:
+        self.day = current_day(request.house)
+        self.rates = {id: other for id, other in rates.items() if other.version_id == rate.version_id}
+        self.other_profiles = list(
+            {r.version_id: r for r in rates.values() if r.id not in self.rates}.values()
+        )
+        super().__init__(request, [rate, *self.rates.values()], _seat_rows(rate), rate=rate.id)
+        self.choose_from(self.day, list(self.rates.values()))
+        self.set_choices("table", [(table.id, table.name) for table in tables_of(self.house)])
+
+    def reckoning(self) -> Reckoning:
+        rate = pick_rate(self.rates, self.so_far("rate") or "")
+        game = Game(house=self.house, version_id=rate.version_id, rate=rate.id, started_at=self._times()[0])
+        seats = new_seats(self.day, game, players_for(self.house, rate, self.players()))
+        return reckon(rate, self.house.tax_rate, seats, self.outcome())
+
+    def act(self, caller: Caller) -> Answer:
+        started_at, ended_at = self._times()
+        return enter_past_game(
+            caller,
+            table_id=self.cleaned_data["table"],
+            rate=self.cleaned_data["rate"],
+            visit_ids=self.players(),
+            started_at=started_at,
+            ended_at=ended_at,
+            outcome=self.outcome(),
+            fee_tokens=self.fee_tokens(self.reckoning()),
+            confirm=self.confirmed,
+        )
+
+    def _times(self) -> tuple[datetime.datetime, datetime.datetime]:
+        ended_at = _latest(self.so_far("ended_at"), timezone.localtime(clock.now()))
+        return _latest(self.so_far("started_at"), ended_at), ended_at
+
+
+def _latest(time: datetime.time | None, until: datetime.datetime) -> datetime.datetime:
+    """When the clock last showed `time`: a business day runs past midnight."""
+    moment = datetime.datetime.combine(until.date(), time, until.tzinfo) if time else until
+    return moment if moment <= until else moment - datetime.timedelta(days=1)
+
+
+def _show_game(request: StaffRequest, answer: dict[str, Any]) -> HttpResponse:
+    return done(request, _("Recorded."), game_sheet_for(request, answer["id"], is_fresh=True))
+
+
+@staff_page()
+def correct(request: StaffRequest, game: str) -> HttpResponse:
+    played = find(games_of(request.house), game)
+    if played.result is None:
+        return redirect("desk:game", played.id)
+    return form_sheet(
+        CorrectionForm(request, played, Reckoning.of(played.result)),
+        lambda answer: _show_game(request, answer),
+        "desk/correction.html",
+        title=_("Correct %(game)s") % {"game": game_title(played)},
+        submit=_("Correct the result"),
+    )
+
+
+@staff_page()
+def void(request: StaffRequest, game: str) -> HttpResponse:
+    played = find(games_of(request.house), game)
+    return form_sheet(
+        VoidForm(request, played),
+        lambda answer: _show_game(request, answer),
+        title=game_title(played),
+        intro=_("Its result, fees and gifts are all taken back. The game stays on the sheet, marked void."),
+        submit=_("Void the game"),
+        is_dangerous=True,
+    )
+
+
+@staff_page()
+def past_game(request: StaffRequest) -> HttpResponse:
+    rates = house_rates(request.house)
+    rate = rates.get(request.GET.get("rate", "")) or next(iter(rates.values()))
+    return form_sheet(
+        PastGameForm(request, rate, rates),
+        lambda answer: _show_game(request, answer),
+        "desk/correction.html",
+        title=_("Enter a game from paper"),
+        submit=_("Record"),
+        draft=f"paper-{rate.version_id}",
+    )

@@ -1,0 +1,24 @@
+"""Which business day a page shows."""
+
+from typing import Any
+
+from parlor.access import StaffRequest
+from tables.days.opening import current_day, last_closed_day
+from tables.models import Day
+from tables.records import Id, find
+
+
+def day_context(request: StaffRequest, day_id: Id | None = None) -> dict[str, Any]:
+    """`day` is the current day, and `shown` the one asked for; by default the latest that was opened."""
+    day, days = current_day(request.house), Day.objects.filter(house=request.house)
+    if day_id := day_id or request.GET.get("day"):
+        shown = find(days, day_id)
+    else:
+        shown = day if day.is_open else last_closed_day(day) or day
+    around = {other.number: other for other in days.filter(number__in=[shown.number - 1, shown.number + 1])}
+    return {
+        "day": day,
+        "shown": shown,
+        "earlier": around.get(shown.number - 1),
+        "later": around.get(shown.number + 1),
+    }

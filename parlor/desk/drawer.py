@@ -1,0 +1,103 @@
+"""Opening the day, and cash or stock that moves without a guest."""
+
+from django import forms
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ledger.accounts import face_values
+from parlor.access import StaffRequest, staff_page
+from parlor.fields import NumberField, TypedDateField
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet
+from tables import clock
+from tables.days.drawer import Category, move_cash, move_to_safe, receive_tokens
+from tables.days.opening import current_day, last_closed_day, open_day
+from tables.days.report import report_of
+from tables.writing.path import Answer, Caller
+
+
+class OpenForm(ActionForm):
+    float = NumberField(label=gettext_lazy("Opening float"), autofocus=True)
+    date = TypedDateField(label=gettext_lazy("Business date"))
+
+    def __init__(self, request: StaffRequest) -> None:
+        last = last_closed_day(current_day(request.house))
+        usual = report_of(last)["cash_flows"].get("float") if last else None
+        super().__init__(request, initial={"float": usual, "date": timezone.localdate(clock.now())})
+
+    def act(self, caller: Caller) -> Answer:
+        return open_day(caller, **self.cleaned_data)
+
+
+class CashForm(ActionForm):
+    amount = NumberField(label=gettext_lazy("Amount"), autofocus=True)
+    category = forms.ChoiceField(
+        label=gettext_lazy("Category"), choices=Category, initial=Category.OTHER, widget=forms.RadioSelect
+    )
+    reason = forms.CharField(label=gettext_lazy("What for?"))
+
+    def __init__(self, request: StaffRequest, sign: int) -> None:
+        super().__init__(request)
+        self.sign = sign
+        if sign > 0:
+            del self.fields["category"]
+
+    def act(self, caller: Caller) -> Answer:
+        return move_cash(caller, **{**self.cleaned_data, "amount": self.sign * self.cleaned_data["amount"]})
+
+
+class SafeForm(ActionForm):
+    amount = NumberField(label=gettext_lazy("Amount"), autofocus=True)
+    note = forms.CharField(label=gettext_lazy("Note"), required=False)
+
+    def __init__(self, request: StaffRequest, sign: int) -> None:
+        super().__init__(request)
+        self.sign = sign
+
+    def act(self, caller: Caller) -> Answer:
+        return move_to_safe(
+            caller, amount=self.sign * self.cleaned_data["amount"], note=self.cleaned_data["note"]
+        )
+
+
+class StockForm(ActionForm):
+    def __init__(self, request: StaffRequest) -> None:
+        super().__init__(request)
+        self.add_token_fields("tokens", face_values(self.house.book_id), _("New stock"), focus=True)
+        self.fields["note"] = forms.CharField(label=_("Note"), required=False)
+
+    def act(self, caller: Caller) -> Answer:
+        return receive_tokens(caller, tokens=self.tokens("tokens"), note=self.cleaned_data["note"])
+
+
+def _recorded(form: ActionForm, title: str) -> HttpResponse:
+    return form_sheet(
+        form, lambda answer: done(form.request, _("Recorded.")), title=title, submit=_("Record")
+    )
+
+
+@staff_page()
+def open_sheet(request: StaffRequest) -> HttpResponse:
+    title = _("Open the day")
+    return form_sheet(
+        OpenForm(request), lambda answer: done(request, _("The day is open.")), title=title, submit=title
+    )
+
+
+@staff_page()
+def cash(request: StaffRequest, sign: int) -> HttpResponse:
+    return _recorded(CashForm(request, sign), _("Paid in") if sign > 0 else _("Paid out"))
+
+
+@staff_page()
+def safe(request: StaffRequest, sign: int) -> HttpResponse:
+    return _recorded(
+        SafeForm(request, sign), _("Drop to the safe") if sign > 0 else _("Change from the safe")
+    )
+
+
+@staff_page()
+def stock(request: StaffRequest) -> HttpResponse:
+    return _recorded(StockForm(request), _("Receive token stock"))

@@ -1,0 +1,97 @@
+"""Games that have ended: one with its explanation, and the day's sheet of them all."""
+
+from typing import Any
+
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.board import undo_offer
+from parlor.desk.days import day_context
+from parlor.desk.phrases import game_title, handful, short_names
+from parlor.explanations import explain
+from parlor.sheets import show_sheet
+from rules.settlement import has_stakes
+from tables.books.journal import journal_rows
+from tables.floor.board import runs_low
+from tables.games.lookup import games_of, rate_of_game, visits_in
+from tables.games.payouts import Payout, amounts_known, correction_payouts, table_payouts
+from tables.games.reckoning import Reckoning
+from tables.models import Game, Seat
+from tables.records import Id, find
+from tables.visits.standing import standings
+
+
+@staff_page()
+def game_sheet(request: StaffRequest, game: str) -> HttpResponse:
+    return game_sheet_for(request, game)
+
+
+def game_sheet_for(request: StaffRequest, game_id: Id, *, is_fresh: bool = False) -> HttpResponse:
+    game = find(games_of(request.house), game_id)
+    if game.is_running:
+        return redirect("desk:table", game.table_id)
+    entries = Entry.objects.filter(subject=game.id).order_by("number")
+    context = {
+        "game": game,
+        "title": f"{game_title(game)} · {rate_of_game(game).name}",
+        "history": journal_rows(request.house, entries),
+        "undo": undo_offer(request) if is_fresh else None,
+        **(_figures(request, game.result) if game.result else {}),
+    }
+    return show_sheet(request, "desk/game.html", context)
+
+
+@staff_page()
+def day_sheet(request: StaffRequest) -> HttpResponse:
+    context = day_context(request)
+    seats = Seat.objects.select_related("visit__member", "visit__crew")
+    games = games_of(request.house).filter(day=context["shown"]).prefetch_related(Prefetch("seats", seats))
+    rows = [
+        {"game": game, "rate": rate_of_game(game), "fees": sum(seat.fee for seat in game.seats.all())}
+        for game in games.order_by("started_at", "table__position")
+    ]
+    finished = sum(game.state == Game.State.FINISHED for game in games)
+    totals = {"finished": finished, "fees": sum(seat.fee for game in games for seat in game.seats.all())}
+    return render(request, "desk/games.html", {**context, **totals, "rows": rows})
+
+
+def _figures(request: StaffRequest, result: Entry) -> dict[str, Any]:
+    reckoning = Reckoning.of(result)
+    earlier = Reckoning.of(result.amends) if result.amends else None
+    visits = visits_in(request.house, reckoning, earlier or reckoning)
+    names: dict[object, str] = {None: _("The house"), **short_names(list(visits.values()))}
+    rate, with_chips = reckoning.house_rate, "chips" in request.GET
+    on_table = rate.profile.custody == "table"
+    present = [visits[seat.visit] for seat in reckoning.seats if not visits[seat.visit].left_at]
+    now = standings(request.house, present)
+
+    def worded(payouts: list[Payout]) -> list[dict[str, Any]]:
+        return [
+            {
+                "payer": names[payout.payer],
+                "payee": names[payout.payee],
+                "amount": payout.amount,
+                "as": handful(request.house, payout.tokens, payout.coins) if payout.tokens else "",
+            }
+            for payout in payouts
+        ]
+
+    return {
+        "reckoning": reckoning,
+        "names": names,
+        "on_table": on_table,
+        "has_stakes": has_stakes(rate.profile, rate.rate),
+        "has_chips": any(seat.chip_money for seat in reckoning.seats),
+        "with_chips": with_chips,
+        "payouts": worded(table_payouts(reckoning, with_chips=with_chips)) if on_table else [],
+        "is_amended": earlier is not None,
+        "differences": worded(correction_payouts(earlier, reckoning)) if earlier else [],
+        "differences_known": earlier is not None and amounts_known(earlier, reckoning),
+        "moves": result.facts.get("moves"),
+        "running_low": [(names[v.id], now[v.id].balance) for v in present if runs_low(v, now[v.id], rate)],
+        "explanation": explain(reckoning, [names[seat.visit] for seat in reckoning.seats]),
+    }

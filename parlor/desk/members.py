@@ -1,0 +1,189 @@
+"""A member's record at the desk."""
+
+from dataclasses import fields
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.phrases import member_label
+from parlor.fields import TypedDateField
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet, show_sheet
+from tables.errors import NeedsConfirmation
+from tables.members.credit import kept_for
+from tables.members.merging import merge_members
+from tables.members.register import MemberDetails, add_member, bar_member, edit_member, set_pairing
+from tables.members.search import members_of, namesakes, search_members
+from tables.models import Member, Offer, Pairing, Visit
+from tables.records import find
+from tables.writing.keys import was_answered
+from tables.writing.path import Answer, Caller
+
+_DETAILS = [field.name for field in fields(MemberDetails)]
+
+
+class MemberForm(ActionForm):
+    name = forms.CharField(label=gettext_lazy("Name"), widget=forms.TextInput({"autofocus": True}))
+    reading = forms.CharField(label=gettext_lazy("Reading"), required=False)
+    nickname = forms.CharField(label=gettext_lazy("Nickname"), required=False)
+    phone = forms.CharField(label=gettext_lazy("Phone"), required=False, widget=forms.TelInput)
+    born_on = TypedDateField(label=gettext_lazy("Date of birth"), required=False, picker=False)
+    fee_class_id = forms.ChoiceField(label=gettext_lazy("Fee class"), required=False)
+    card_code = forms.CharField(label=gettext_lazy("Member card (scan it here)"), required=False)
+    note = forms.CharField(label=gettext_lazy("Note"), required=False, widget=forms.Textarea({"rows": 2}))
+    age_checked = forms.BooleanField(
+        label=gettext_lazy("I have checked that they are 18 or over"), required=False
+    )
+
+    def __init__(self, request: StaffRequest, member: Member | None = None) -> None:
+        known = (
+            {name: getattr(member, name) for name in _DETAILS}
+            if member
+            else {"name": request.GET.get("name")}
+        )
+        super().__init__(request, initial=known)
+        self.member = member
+        classes = Offer.objects.filter(house=self.house, kind=Offer.Kind.FEE_CLASS, is_retired=False)
+        self.set_choices(
+            "fee_class_id", [("", _("Standard")), *((offer.id, offer.name) for offer in classes)]
+        )
+
+    def act(self, caller: Caller) -> Answer:
+        details = MemberDetails(**self.cleaned_data)
+        if self.member:
+            return edit_member(caller, member_id=self.member.id, details=details)
+        if not (self.confirmed or was_answered(caller)) and (others := namesakes(self.house, details.name)):
+            message = _("There is already a member of that name: %(members)s. Is this someone else?")
+            raise NeedsConfirmation("namesake", message % {"members": ", ".join(map(member_label, others))})
+        return add_member(caller, details=details)
+
+
+class OtherMemberForm(ActionForm):
+    """Picks a second member from the matches that the preview lists."""
+
+    preview_template = "desk/member_choices.html"
+    query = forms.CharField(
+        label=gettext_lazy("Find the other member"),
+        required=False,
+        widget=forms.SearchInput({"autofocus": True}),
+    )
+
+    def __init__(self, request: StaffRequest, member: Member, query: str = "") -> None:
+        super().__init__(request, initial={"query": query})
+        self.member = member
+
+    def preview(self) -> dict[str, Any]:
+        return {
+            "members": search_members(self.house, self.so_far("query") or "").exclude(pk=self.member.pk)[:8]
+        }
+
+    def clean(self) -> None:
+        if not self.data.get("other"):
+            raise forms.ValidationError(_("Choose the other member."))
+
+
+class PairingForm(OtherMemberForm):
+    wish = forms.ChoiceField(label=gettext_lazy("Seating"), choices=Pairing.Wish, widget=forms.RadioSelect)
+    field_order = ["wish", "query"]
+
+    def act(self, caller: Caller) -> Answer:
+        return set_pairing(
+            caller, member_id=self.member.id, other_id=self.data["other"], wish=self.cleaned_data["wish"]
+        )
+
+
+class MergeForm(OtherMemberForm):
+    def act(self, caller: Caller) -> Answer:
+        return merge_members(caller, member_id=self.member.id, duplicate_id=self.data["other"])
+
+
+class BarForm(ActionForm):
+    reason = forms.CharField(label=gettext_lazy("Reason"), widget=forms.TextInput({"autofocus": True}))
+
+    def __init__(self, request: StaffRequest, member: Member) -> None:
+        super().__init__(request)
+        self.member = member
+
+    def act(self, caller: Caller) -> Answer:
+        return bar_member(caller, member_id=self.member.id, reason=self.cleaned_data["reason"])
+
+
+def _member(request: StaffRequest, member_id: str) -> Member:
+    return find(members_of(request.house).select_related("fee_class"), member_id)
+
+
+def _sheet(request: StaffRequest, member: Member) -> HttpResponse:
+    pairings = Pairing.objects.filter(Q(first=member) | Q(second=member)).select_related("first", "second")
+    context = {
+        "member": member,
+        "kept": kept_for(request.house, member.account),
+        "pairings": [(pair, pair.second if pair.first == member else pair.first) for pair in pairings],
+        "visits": Visit.objects.filter(member=member, is_cancelled=False).order_by("-arrived_at")[:5],
+    }
+    return show_sheet(request, "desk/member.html", context)
+
+
+def _saved(request: StaffRequest, answer: Answer) -> HttpResponse:
+    return done(request, _("Saved."), _sheet(request, _member(request, answer["id"])))
+
+
+@staff_page()
+def member_sheet(request: StaffRequest, member: str) -> HttpResponse:
+    return _sheet(request, _member(request, member))
+
+
+@staff_page()
+def new(request: StaffRequest) -> HttpResponse:
+    return form_sheet(
+        MemberForm(request), lambda answer: redirect("desk:check-in", answer["id"]), "desk/new_member.html"
+    )
+
+
+@staff_page()
+def edit(request: StaffRequest, member: str) -> HttpResponse:
+    person = _member(request, member)
+    form = MemberForm(request, person)
+    return form_sheet(
+        form, lambda answer: _saved(request, answer), title=member_label(person), submit=_("Save")
+    )
+
+
+@staff_page()
+def pair(request: StaffRequest, member: str) -> HttpResponse:
+    person = _member(request, member)
+    form = PairingForm(request, person)
+    return form_sheet(
+        form, lambda answer: _saved(request, answer), title=member_label(person), submit=_("Save")
+    )
+
+
+@staff_page()
+def merge(request: StaffRequest, member: str) -> HttpResponse:
+    person = _member(request, member)
+    intro = _("The duplicate's visits and balance move to %(member)s. A merge cannot be undone.")
+    return form_sheet(
+        MergeForm(request, person, person.name),
+        lambda answer: _saved(request, answer),
+        title=_("Merge a duplicate"),
+        intro=intro % {"member": member_label(person)},
+        submit=_("Merge"),
+        is_dangerous=True,
+    )
+
+
+@staff_page()
+def bar(request: StaffRequest, member: str) -> HttpResponse:
+    person = _member(request, member)
+    return form_sheet(
+        BarForm(request, person),
+        lambda answer: _saved(request, answer),
+        title=member_label(person),
+        submit=_("Bar from entry"),
+        is_dangerous=True,
+    )

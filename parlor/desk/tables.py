@@ -1,0 +1,77 @@
+"""A table's own sheet: seating it, or what can be done while it plays."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.phrases import short_names
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet, show_sheet
+from tables.floor.board import Floor, TableView, read_floor
+from tables.games.starting import start_game
+from tables.models import Visit
+from tables.seating.moves import seat_table
+from tables.writing.path import Answer, Caller
+
+
+class SeatingForm(ActionForm):
+    rate = forms.ChoiceField(label=gettext_lazy("Rate"), widget=forms.RadioSelect)
+
+    def __init__(self, request: StaffRequest, floor: Floor, view: TableView) -> None:
+        self.view, self.floor = view, floor
+        self.people = [*view.sitters, *floor.waiting, *floor.free_crew]
+        super().__init__(request, initial={"rate": self._likely_rate()})
+        self.set_choices("rate", [(rate.id, rate.name) for rate in floor.rates.values()])
+
+    def chosen(self) -> list[str]:
+        """In the order that they were tapped, which the page keeps in `order`."""
+        if not self.is_bound:
+            return [str(visit.id) for visit in self.view.sitters]
+        ticked, order = self.request.POST.getlist("visits"), self.request.POST.get("order", "").split()
+        return sorted(ticked, key=lambda id: order.index(id) if id in order else len(order))
+
+    def candidates(self) -> list[dict[str, Any]]:
+        names, chosen, rates = short_names(self.floor.visits), self.chosen(), self.floor.rates
+        return [
+            {
+                "visit": visit,
+                "name": names[visit.id],
+                "is_chosen": str(visit.id) in chosen,
+                "rates": [rates[rate].name for rate in visit.rates if rate in rates],
+                "accepts": " ".join(rate for rate in rates if visit.accepts(rate)),
+            }
+            for visit in self.people
+        ]
+
+    def act(self, caller: Caller) -> Answer:
+        action = seat_table if "seat_only" in self.data else start_game
+        rate, table_id = self.cleaned_data["rate"], self.view.table.id
+        return action(caller, table_id=table_id, rate=rate, visit_ids=self.chosen(), confirm=self.confirmed)
+
+    def _likely_rate(self) -> str:
+        if self.view.sitters and self.view.table.rate in self.floor.rates:
+            return self.view.table.rate
+        waiting: list[Visit] = self.floor.waiting
+        return max(self.floor.rates, key=lambda rate: sum(visit.accepts(rate) for visit in waiting))
+
+
+@staff_page()
+def table_sheet(request: StaffRequest, table: UUID) -> HttpResponse:
+    floor = read_floor(request.house)
+    view = floor.view_of(table)
+    if view is None:
+        raise Http404
+    context = {"view": view, "free_tables": [other.table for other in floor.tables if other.is_free]}
+    if request.method == "GET" and (view.game or not view.table.in_service):
+        return show_sheet(request, "desk/table.html", context)
+    return form_sheet(
+        SeatingForm(request, floor, view),
+        lambda answer: done(request, "" if "seat_only" in request.POST else _("The game has started.")),
+        "desk/seat_table.html",
+        **context,
+    )

@@ -1,0 +1,137 @@
+"""Actions of one tap. They open a sheet only to ask for a confirmation or a manager's PIN."""
+
+from collections.abc import Callable
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import reswap, trigger_client_event
+
+from parlor.access import StaffRequest, staff_page
+from parlor.forms import ActionForm
+from parlor.sheets import done, show_sheet
+from tables.books.undo import undo_action
+from tables.games.starting import start_game
+from tables.games.substitutes import cover_seat
+from tables.members.register import lift_bar, set_pairing
+from tables.prices.offers import give_perk
+from tables.seating import moves
+from tables.writing.path import Answer, Caller
+
+
+class TapForm(ActionForm):
+    def __init__(self, request: StaffRequest, action: Callable[[Caller], Answer]) -> None:
+        super().__init__(request)
+        self.action = action
+
+    def act(self, caller: Caller) -> Answer:
+        return self.action(caller)
+
+
+def tap(request: StaffRequest, action: Callable[[Caller], Answer], message: str = "") -> HttpResponse:
+    form = TapForm(request, action)
+    if form.submit() is not None:
+        return done(request, message)
+    if form.errors and request.htmx:
+        refusal = {"message": " ".join(map(str, form.non_field_errors()))}
+        return trigger_client_event(reswap(HttpResponse(), "none"), "refused", refusal)
+    return show_sheet(
+        request, "forms/sheet.html", {"form": form, "title": _("Please check"), "submit": _("Go ahead")}
+    )
+
+
+def _confirmed(request: StaffRequest) -> bool:
+    return bool(request.POST.get("confirm"))
+
+
+@staff_page()
+@require_POST
+def undo(request: StaffRequest, line: str) -> HttpResponse:
+    return tap(request, lambda caller: undo_action(caller, audit_line_id=line), _("Undone."))
+
+
+@staff_page()
+@require_POST
+def start(request: StaffRequest, table: str) -> HttpResponse:
+    rate, visits = request.GET.get("rate", ""), request.GET.getlist("visit")
+    return tap(
+        request,
+        lambda caller: start_game(
+            caller, table_id=table, rate=rate, visit_ids=visits, confirm=_confirmed(request)
+        ),
+        _("The game has started."),
+    )
+
+
+@staff_page()
+@require_POST
+def seat(request: StaffRequest, visit: str, table: str) -> HttpResponse:
+    return tap(
+        request,
+        lambda caller: moves.seat_visit(caller, visit_id=visit, table_id=table, confirm=_confirmed(request)),
+    )
+
+
+@staff_page()
+@require_POST
+def unseat(request: StaffRequest, visit: str) -> HttpResponse:
+    return tap(request, lambda caller: moves.unseat_visit(caller, visit_id=visit))
+
+
+@staff_page()
+@require_POST
+def swap(request: StaffRequest, visit: str, other: str) -> HttpResponse:
+    return tap(
+        request,
+        lambda caller: moves.swap_seats(caller, visit_id=visit, other_id=other, confirm=_confirmed(request)),
+    )
+
+
+@staff_page()
+@require_POST
+def intent(request: StaffRequest, visit: str, intent: str) -> HttpResponse:
+    return tap(request, lambda caller: moves.set_intent(caller, visit_id=visit, intent=intent))
+
+
+@staff_page()
+@require_POST
+def away(request: StaffRequest, visit: str, away: bool) -> HttpResponse:
+    return tap(request, lambda caller: moves.set_away(caller, visit_id=visit, away=away))
+
+
+@staff_page()
+@require_POST
+def cover(request: StaffRequest, visit: str, crew: str | None = None) -> HttpResponse:
+    return tap(request, lambda caller: cover_seat(caller, visit_id=visit, crew_visit_id=crew))
+
+
+@staff_page()
+@require_POST
+def perk(request: StaffRequest, visit: str, offer: str) -> HttpResponse:
+    return tap(request, lambda caller: give_perk(caller, visit_id=visit, offer_id=offer), _("Recorded."))
+
+
+@staff_page()
+@require_POST
+def move_table(request: StaffRequest, table: str, target: str) -> HttpResponse:
+    return tap(request, lambda caller: moves.move_table(caller, table_id=table, to_table_id=target))
+
+
+@staff_page()
+@require_POST
+def service(request: StaffRequest, table: str, in_service: bool) -> HttpResponse:
+    return tap(request, lambda caller: moves.set_table_service(caller, table_id=table, in_service=in_service))
+
+
+@staff_page()
+@require_POST
+def unbar(request: StaffRequest, member: str) -> HttpResponse:
+    return tap(request, lambda caller: lift_bar(caller, member_id=member), _("Saved."))
+
+
+@staff_page()
+@require_POST
+def unpair(request: StaffRequest, member: str, other: str) -> HttpResponse:
+    return tap(
+        request, lambda caller: set_pairing(caller, member_id=member, other_id=other, wish=None), _("Saved.")
+    )

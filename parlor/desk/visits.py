@@ -1,0 +1,137 @@
+"""A guest's or crew member's own sheet: where they stand, and all that can be done for them."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.phrases import short_names, visit_label
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet, show_sheet
+from tables.books.kinds import EntryKind
+from tables.floor.board import Floor, read_floor, runs_low
+from tables.games.substitutes import hand_over_seat
+from tables.models import Offer, Visit
+from tables.prices.terms import perks_of, spent_perks
+from tables.records import find
+from tables.visits.lookup import visits_of
+from tables.visits.standing import standing_of
+from tables.visits.statement import statement_of
+from tables.writing.path import Answer, Caller
+
+
+@staff_page()
+def visit_sheet(request: StaffRequest, visit: str) -> HttpResponse:
+    person = find(visits_of(request.house).select_related("table", "next_table"), visit)
+    floor = read_floor(request.house)
+    view, standing = floor.view_of(person.table_id), standing_of(request.house, person)
+    perks = perks_of([person])
+    spent = spent_perks(person) if perks else set()
+    context = {
+        "visit": person,
+        "standing": standing,
+        "kept_apart": standing.kept if person.holds_tokens else 0,
+        "intents": Visit.Intent.choices,
+        "rate_names": [floor.rates[rate].name for rate in person.rates if rate in floor.rates],
+        "statement": statement_of(person),
+        "kinds": dict(EntryKind.choices),
+        "view": view,
+        "cover": next((chair.cover for chair in view.chairs if chair.visit == person), None)
+        if view
+        else None,
+        "is_playing": bool(view and view.game) or person.id in floor.covering,
+        "runs_low": bool(view and view.rate and runs_low(person, standing, view.rate)),
+        "perks": [perk for perk in perks if perk.ends_at or perk.id not in spent],
+        "has_offers": _offers(request).exists(),
+    }
+    return show_sheet(request, "desk/visit.html", context)
+
+
+@staff_page()
+def seating(request: StaffRequest, visit: str) -> HttpResponse:
+    person = find(visits_of(request.house), visit)
+    floor = read_floor(request.house)
+    return show_sheet(request, "desk/seating.html", {"visit": person, **_seating_options(floor, person)})
+
+
+@staff_page()
+def perks(request: StaffRequest, visit: str) -> HttpResponse:
+    context = {"visit": find(visits_of(request.house), visit), "offers": _offers(request)}
+    return show_sheet(request, "desk/perks.html", context)
+
+
+class HandOverForm(ActionForm):
+    to = forms.ChoiceField(label=gettext_lazy("Who takes the seat?"), widget=forms.RadioSelect)
+    result = forms.ChoiceField(label=gettext_lazy("Who bears the result?"), widget=forms.RadioSelect)
+    fee = forms.ChoiceField(label=gettext_lazy("Who pays the game fee?"), widget=forms.RadioSelect)
+
+    def __init__(self, request: StaffRequest, visit: Visit) -> None:
+        super().__init__(request)
+        self.visit = visit
+        floor = read_floor(self.house)
+        view = floor.view_of(visit.table_id)
+        covers = (
+            [chair.cover for chair in view.chairs if chair.visit == visit and chair.cover] if view else []
+        )
+        free = [*covers, *floor.free_crew, *floor.waiting]
+        fitting = [other for other in free if view and view.rate and other.accepts(view.rate.id)]
+        self.set_choices("to", [(other.id, visit_label(other)) for other in fitting])
+        if not fitting:
+            self.fields["to"].help_text = _("Nobody is free. Clock in a crew member first.")
+        for name in ("result", "fee"):
+            self.set_choices(name, [("stays", visit.name), ("moves", _("Whoever takes the seat"))])
+
+    def act(self, caller: Caller) -> Answer:
+        return hand_over_seat(
+            caller,
+            visit_id=self.visit.id,
+            to_visit_id=self.cleaned_data["to"],
+            takes_result=self.cleaned_data["result"] == "moves",
+            takes_fee=self.cleaned_data["fee"] == "moves",
+            confirm=self.confirmed,
+        )
+
+
+@staff_page()
+def hand_over(request: StaffRequest, visit: str) -> HttpResponse:
+    person = find(visits_of(request.house), visit)
+    return form_sheet(
+        HandOverForm(request, person),
+        lambda answer: done(request, _("The seat has been handed over.")),
+        title=_("%(name)s leaves in mid-game") % {"name": person.name},
+        submit=_("Hand the seat over"),
+    )
+
+
+def _offers(request: StaffRequest) -> QuerySet[Offer]:
+    return Offer.objects.filter(house=request.house, is_retired=False).exclude(kind=Offer.Kind.FEE_CLASS)
+
+
+def _seating_options(floor: Floor, visit: Visit) -> dict[str, Any]:
+    own = floor.view_of(visit.table_id)
+    names = short_names(floor.visits)
+    if own and own.game:
+        swaps = [other for other in own.sitters if other != visit]
+        return {
+            "names": names,
+            "swaps": swaps,
+            "covers": [] if visit.is_crew else floor.free_crew,
+            "is_playing": True,
+        }
+    fitting = [view for view in floor.tables if view.rate and view.sitters and visit.accepts(view.rate.id)]
+    with_room = [
+        view
+        for view in fitting
+        if view.seats_to_fill or (not visit.is_crew and any(other.is_crew for other in view.next_players))
+    ]
+    return {
+        "names": names,
+        "tables": [view for view in (*with_room, *(v for v in floor.tables if v.is_free)) if view is not own],
+        "swaps": [
+            other for view in fitting if own and not view.game for other in view.sitters if other != visit
+        ],
+    }
