@@ -10,6 +10,9 @@ urlpatterns = [
     path("setup/", include("parlor.setup.urls")),
     path("desk/", include(("parlor.desk.urls", "desk"))),
     path("desk/", include(("parlor.scoresheet.urls", "scoresheet"))),
+    path("desk/", include(("parlor.rentals.urls", "rentals"))),
+    path("desk/", include(("parlor.sales.urls", "sales"))),
+    path("kiosk/", include(("parlor.kiosk.urls", "kiosk"))),
     path("office/", include(("parlor.office.urls", "office"))),
     path("api/v1/", include("parlor.api.urls")),
 ]

@@ -1,7 +1,13 @@
 """Django finds an app's models here; each is defined beside its subject."""
 
 import tables.imports.models
-import tables.scoresheets.models  # noqa: F401
+import tables.jobs.models
+import tables.kiosks.models
+import tables.rentals.models
+import tables.reports.models
+import tables.sales.models
+import tables.scoresheets.models
+import tables.stock.models  # noqa: F401
 from tables.days.models import Day
 from tables.floor.models import Table
 from tables.games.models import Game, Seat

@@ -16,6 +16,11 @@ in_a_house = [
     path("", include("parlor.api.subjects.seating")),
     path("", include("parlor.api.subjects.prices")),
     path("", include("parlor.api.subjects.journal")),
+    path("", include("parlor.api.subjects.stock")),
+    path("", include("parlor.api.subjects.reports")),
+    path("", include("parlor.api.subjects.kiosks")),
+    path("", include("parlor.api.subjects.rentals")),
+    path("", include("parlor.api.subjects.sales")),
 ]
 
 urlpatterns = [

@@ -1,9 +1,9 @@
-"""Counting the drawer, closing the day, and its report."""
+"""Counting the drawer and closing the day."""
 
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet, TextChoices
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
@@ -15,17 +15,14 @@ from parlor.desk.days import day_context
 from parlor.fields import NumberField
 from parlor.forms import ActionForm
 from tables.books.journal import journal_rows
-from tables.books.kinds import CashFlow, Discount, EntryKind
+from tables.books.kinds import EntryKind
 from tables.days.closing import DENOMINATIONS, close_day, count_drawer, still_present
 from tables.days.opening import current_day
-from tables.days.report import report_of
 from tables.games.lookup import games_of
-from tables.houses.profiles import house_rates, token_names
-from tables.models import Day, Game, Staff
+from tables.houses.profiles import token_names
+from tables.models import Day, Game
 from tables.records import find
 from tables.writing.path import Answer, Caller
-
-_LISTED = (EntryKind.PAID_IN, EntryKind.PAID_OUT, EntryKind.CORRECTION, EntryKind.VOID, EntryKind.REVERSAL)
 
 
 class CountForm(ActionForm):
@@ -115,28 +112,3 @@ def close(request: StaffRequest, count: str) -> HttpResponse:
         return redirect("desk:report", day.id)
     context = {"day": day, "form": form, "count": counted, "token_names": token_names(request.house)}
     return render(request, "desk/close.html", {**context, **_blockers(request)})
-
-
-@staff_page()
-def report(request: StaffRequest, day: str) -> HttpResponse:
-    context = day_context(request, day)
-    shown, house = context["shown"], request.house
-    figures = report_of(shown)
-    entries = Entry.objects.filter(period_id=shown.period_id, kind__in=_LISTED).order_by("number")
-    rate_names = {id: rate.name for id, rate in house_rates(house).items()}
-    crew = Staff.objects.filter(house=house, pk__in=figures["crew"]).order_by("name")
-    context.update(
-        report=figures,
-        flows=_labelled(CashFlow, figures["cash_flows"]),
-        discounts=_labelled(Discount, figures["discounts"]),
-        rates=[(rate_names.get(id, id), row) for id, row in sorted(figures["rates"].items())],
-        crew=[(staff, figures["crew"][str(staff.id)]) for staff in crew],
-        rows=journal_rows(house, entries),
-        closing=journal_rows(house, [shown.close])[0] if shown.close else None,
-        token_names=token_names(house),
-    )
-    return render(request, "desk/report.html", context)
-
-
-def _labelled(choices: type[TextChoices], amounts: dict[str, int]) -> list[tuple[str, int]]:
-    return [(str(label), amounts[value]) for value, label in choices.choices if value in amounts]

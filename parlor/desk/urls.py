@@ -12,6 +12,7 @@ from parlor.desk import (
     games,
     journal,
     members,
+    report,
     results,
     tables,
     taps,
@@ -90,5 +91,5 @@ urlpatterns = [
     path("stock/", drawer.stock, name="stock"),
     path("close/", closing.count, name="count"),
     path("close/<uuid:count>/", closing.close, name="close"),
-    path("days/<uuid:day>/", closing.report, name="report"),
+    path("days/<uuid:day>/", report.report, name="report"),
 ]

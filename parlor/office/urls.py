@@ -1,6 +1,12 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("parlor.office.reports.urls")),
+    path("stock/", include("parlor.office.stock.urls")),
+    path("prices/tariffs/", include("parlor.office.tariffs.urls")),
+    path("", include("parlor.office.menu.urls")),
+    path("settings/kiosks/", include("parlor.office.kiosks.urls")),
+    path("settings/backups/", include("parlor.office.backups.urls")),
     path("", include("parlor.office.administration.urls")),
     path("rules/", include("parlor.office.rules.urls")),
     path("settings/imports/", include("parlor.office.imports.urls")),
