@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
+from django.utils.translation import get_language, pgettext, pgettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext, pgettext_lazy
 
 from parlor.templatetags.figures import amount
 from parlor.wording import word_key, word_rounding, word_token
-from rules.profile import Profile
+from parlor.wording.conduct import OFFENCES, SANCTIONS, SHEET_SECTIONS, TOPICS
+from rules.profile import Profile, Text
 from rules.profile.keys import general_key
 
 # Scores that hold from the line upward, and downward.
@@ -82,6 +83,21 @@ CHOICES: dict[str, dict[Any, Any]] = {
             "choice", "A dealer at fault loses the deal, unless leading in the last hand"
         ),
     },
+    "chips.liability": {
+        "none": pgettext_lazy("choice", "Paid as usual"),
+        "all": pgettext_lazy("choice", "The liable player pays every share of a tsumo, or half of a ron"),
+        "ron": pgettext_lazy("choice", "The liable player pays a tsumo as a ron, or half of a ron"),
+    },
+    "rulings.offence": OFFENCES,
+    "rulings.penalty": SANCTIONS,
+    "lines.section": SHEET_SECTIONS,
+    "lines.topic": TOPICS,
+}
+# The keys that are enough to know a long row by.
+ROW_SUMMARIES = {
+    "chips.kinds": ("name",),
+    "rulings": ("offence", "name", "when", "penalty"),
+    "lines": ("section", "text"),
 }
 
 
@@ -90,7 +106,7 @@ def yes_or_no() -> dict[str, str]:
 
 
 def word_choice(key: str, value: Any) -> str:
-    if value in CHOICES.get(key, ()):
+    if value in CHOICES.get(key, {}):
         return str(CHOICES[key][value])
     if value is None:
         return pgettext("choice", "Not set")
@@ -148,6 +164,8 @@ def word_value(path: str, value: Any, profile: Profile | None = None) -> str:
         if isinstance(value, dict):
             return "\n".join(f"{word_afloat(count)}: {word_uma_row(row)}" for count, row in value.items())
         return word_uma_row(value)
+    if isinstance(value, dict) and set(value) == set(Text.model_fields):
+        return " / ".join(filter(None, value.values()))
     if isinstance(value, dict):
         return _word_entries(key, value, profile)
     if isinstance(value, list | tuple):
@@ -158,6 +176,16 @@ def word_value(path: str, value: Any, profile: Profile | None = None) -> str:
     if (type(value) is int and key not in CHOICES) or (key == "play.chombo.pays" and value != "mangan"):
         return amount(value)
     return word_choice(key, value)
+
+
+def word_row(key: str, row: dict[str, Any]) -> str:
+    parts = [(name, row[name]) for name in ROW_SUMMARIES[key] if row[name]]
+    return " · ".join(
+        Text.model_construct(**value).in_language(get_language())
+        if isinstance(value, dict)
+        else word_choice(f"{key}.{name}", value)
+        for name, value in parts
+    )
 
 
 def _word_entries(key: str, entries: dict[str, Any], profile: Profile | None) -> str:

@@ -8,7 +8,7 @@ from django import forms
 
 from parlor.wording import word_key
 
-MOST_ROWS = 100
+MOST_ROWS = 201
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,9 @@ class Node:
     fields: list[forms.BoundField] = field(default_factory=list)
     children: list["Node"] = field(default_factory=list)
     help: str = ""
+    # A row with a summary is folded to it, unless it is open.
+    summary: str = ""
+    is_open: bool = False
     is_left_out: bool = False
     problems: list[str] = field(default_factory=list)
     confirmations: list[forms.BoundField] = field(default_factory=list)

@@ -8,9 +8,9 @@ from django.utils.translation import pgettext
 from parlor.office.rules import inputs
 from parlor.office.rules.asking import Asking, Node, Place
 from parlor.office.rules.hints import HINTS
-from parlor.office.rules.own_controls import OWN_CONTROLS, Read, rows
-from parlor.printing.values import options_of, yes_or_no
-from rules.profile import Profile
+from parlor.office.rules.own_controls import OWN_CONTROLS, Read, house_words, rows
+from parlor.printing.values import ROW_SUMMARIES, options_of, word_row, yes_or_no
+from rules.profile import Profile, Text
 from rules.profile.editing import free_name
 
 Schema = dict[str, Any]
@@ -21,7 +21,6 @@ _STARTERS: dict[str, Any] = {
     "play.nagashi": {"han": 5},
     "rates.bust_bonus": {"chips": 1},
 }
-_LONG_TEXT = 150
 RESHAPING = ("players",)
 
 
@@ -47,6 +46,8 @@ def _by_type(asking: Asking, place: Place, schema: Schema, saved: Any) -> Read:
     shapes = [shape for shape in schema.get("anyOf", [schema]) if shape.get("type") != "null"]
     is_optional = len(shapes) < len(schema.get("anyOf", ()))
     shape = _resolved(shapes[0])
+    if shape.get("title") == Text.__name__ and "properties" in shape:
+        return house_words(asking, place, saved)
     if "properties" in shape:
         return (_switched if is_optional else _group)(asking, place, shape, saved)
     if shape["type"] == "array":
@@ -65,15 +66,14 @@ def _single(
     node, label = Node("field", place), place.label
     if shape["type"] == "boolean" or "enum" in shape or place.key in RESHAPING:
         values = shape.get("enum") or ([False, True] if shape["type"] == "boolean" else [4, 3])
-        options = options_of(place.key, [None, *values] if is_optional else values)
+        options = options_of(place.key, [None, *values] if is_optional or saved is None else values)
         by_text = {inputs.as_typed(value): value for value in options}
         words = {inputs.as_typed(value): word for value, word in options.items()}
         question = inputs.choice(label, words, reshapes=place.key in RESHAPING)
         shown = inputs.as_typed(saved) if saved in options else next(iter(by_text))
         return node, by_text[asking.ask(node, place.name, question, shown)]
     if shape["type"] == "string":
-        is_long = shape.get("maxLength", 0) > _LONG_TEXT
-        question = inputs.TextField(label=label, is_id="pattern" in shape, is_long=is_long)
+        question = inputs.TextField(label=label, is_id="pattern" in shape)
         return node, asking.ask(node, place.name, question, inputs.as_typed(saved)) or None
     question = inputs.number(label, signed=shape.get("minimum", 0) < 0, has_tenths=has_tenths)
     return node, asking.ask(node, place.name, question, inputs.as_typed(saved))
@@ -104,12 +104,14 @@ def _switched(asking: Asking, place: Place, shape: Schema, saved: Any) -> Read:
 
 def _list(asking: Asking, place: Place, shape: Schema, saved: Any) -> Read:
     def read_row(at: Place, row: Any) -> Read:
+        number = int(at.name.rpartition(".")[2]) + 1
         if row is None and place.key == "rates":
-            number = int(at.name.rpartition(".")[2]) + 1
             row = {"id": free_name(f"rate{number}", asking.taken_rate_ids), "per_1000": 0}
-        if "properties" in shape:
-            return _group(asking, at, shape, row)
-        node, value = _single(asking, at, shape, row, is_optional=False)
-        return Node("row", at, children=[node]), value
+        elif row is None and place.key == "chips.kinds":
+            row = {"id": free_name(f"chip{number}", [kind["id"] for kind in saved])}
+        node, values = _group(asking, at, shape, row)
+        if place.key in ROW_SUMMARIES:
+            node.summary = word_row(place.key, values) or pgettext("editor", "New row")
+        return node, values
 
     return rows(asking, place, saved, read_row)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from parlor.office.rules.asking import Asking, Node
 from parlor.office.rules.controls import read_profile
-from parlor.wording import word_problem
+from parlor.wording import word_key, word_problem
 from rules.errors import Problem, ProfileError
 from rules.profile import Profile, load_profile
 from rules.profile.editing import checked_profile, is_under, profile_data, profile_text
@@ -75,6 +75,10 @@ class RulesForm(Asking):
                 self.errors.setdefault(node.fields[0].name, self.error_class([message]))
             else:
                 node.problems.append(message)
+        for row in self.root.walk():
+            row.is_open |= bool(row.summary) and any(
+                part is node for part in row.walk() for node, _message in self.faults
+            )
 
     def carried(self, shown: Iterable[Node]) -> dict[str, str]:
         """What a page that shows only these nodes must send back as hidden fields."""
@@ -109,6 +113,9 @@ class RulesForm(Asking):
             name = f"confirmed.{number}"
             tick = self.fields[name] = forms.BooleanField(label=_("Confirmed as it stands"), required=False)
             tick.initial = name in self.typed
+            # A list's tick may be about one subject that it lacks, such as `rulings.peeking`.
+            if node.kind == "rows" and key != node.place.key:
+                tick.label = _("Confirm: %(setting)s") % {"setting": word_key(key)}
             node.confirmations.append(self[name])
             is_retyped = node.kind in ("field", "line") or node.place.key.endswith(".uma")
             is_retyped = is_retyped and any(each.name in self.typed for each in node.all_fields())

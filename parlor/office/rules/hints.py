@@ -27,5 +27,11 @@ HINTS = {
     "play.noten": _("In all, for the table."),
     "play.riichi_from": _("Leave empty if anyone may declare riichi."),
     "play.nagashi.han": _("5 is mangan, and 8 baiman."),
+    "play.time_limit": _("Leave empty if games are played to the end."),
+    "chips.kinds.not_with": _("Another kind's id. A hand that has that kind gets none of this one."),
+    "chips.yakuman": _("From each player on a tsumo, or from the discarder."),
+    "rulings": _("What staff see in a dispute, and guests on the rule sheet. Open a row to change it."),
+    "rulings.name": _("Needed only for an offence that is not in the list."),
+    "lines": _("Your own sentences for the rule sheet. Its figures come from the other settings."),
     "play.false_call": _("Put on the table as sticks."),
 }

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -11,6 +10,7 @@ from parlor.office.rules import inputs
 from parlor.office.rules.asking import Asking, Node, Place
 from parlor.printing.values import CEILINGS, FLOORS, as_stated, word_afloat, word_comparison, word_place
 from parlor.wording import word_key, word_token
+from rules.profile import Text
 from rules.profile.editing import free_name
 
 Read = tuple[Node, Any]
@@ -18,15 +18,19 @@ _USUAL_KINDS = ("card", "basket", "chip")
 
 
 def rows(asking: Asking, place: Place, saved: Sequence[Any], read_row: Callable[[Place, Any], Read]) -> Read:
-    """A list. A row in which nothing is typed is left out."""
+    """A list. A new row in which nothing is typed is left out."""
     node = Node("rows", place, place.label)
     values: list[Any] = []
     for number in asking.row_numbers(place, len(saved)):
         row, value = read_row(place.row(len(values), number), saved[number] if number < len(saved) else None)
         row.kind, row.label = "row", ""
         node.children.append(row)
-        texts = [each.initial for each in row.all_fields() if not isinstance(each.field, forms.ChoiceField)]
-        if number >= len(saved) and texts and not "".join(texts).strip():
+        is_new, is_typed_in = (
+            number >= len(saved),
+            any(each.name in asking.typed for each in row.all_fields()),
+        )
+        row.is_open = is_new or is_typed_in
+        if is_new and not is_typed_in and place.key != "rates":
             for part in row.walk():
                 part.is_left_out = True
         else:
@@ -138,6 +142,22 @@ def _deposit_tokens(asking: Asking, place: Place, saved: dict[str, int] | None) 
         for kind in dict.fromkeys([*asking.kind_names, *saved, *typed])
     }
     return node, {kind: count for kind, count in counts.items() if count or saved.get(kind) == count == 0}
+
+
+def house_words(asking: Asking, place: Place, saved: dict[str, str] | None) -> Read:
+    """A sentence or name of the house's own, in both languages."""
+    node = Node("line", place, place.label)
+    is_long = not place.key.endswith(".name")
+    words = {
+        language: asking.ask(
+            node,
+            f"{place.name}.{language}",
+            inputs.TextField(label=place.child(language).label, is_long=is_long),
+            (saved or {}).get(language, ""),
+        )
+        for language in Text.model_fields
+    }
+    return node, words if any(words.values()) else None
 
 
 def _tsumo(asking: Asking, place: Place, saved: Sequence[int] | None) -> Read:

@@ -1,0 +1,78 @@
+"""What differs between two profiles, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from django.utils.translation import gettext as _
+
+from parlor.printing.values import word_value
+from parlor.wording import word_key, word_token
+from rules.profile import Profile
+from rules.profile.editing import Change, differences, is_under
+from rules.profile.keys import general_key
+
+NOTHING = "–"
+
+
+@dataclass(frozen=True)
+class WordedChange:
+    subject: str
+    before: str
+    after: str
+
+
+def word_changes(old: Profile, new: Profile) -> list[WordedChange]:
+    return [worded for change in differences(old, new) for worded in _word(change, old, new)]
+
+
+def word_path(path: str, *profiles: Profile) -> str:
+    """A key's name, with the rate or token that it belongs to."""
+    key, label = general_key(path), word_key(path)
+    if key.endswith(("tokens", "token_names")) and not path.endswith(("tokens", "token_names")):
+        label = f"{label} · {word_token(path.rpartition('.')[2], profiles[0])}"
+    for rate in (rate for profile in profiles for rate in profile.rates):
+        if is_under(path, f"rates.{rate.id}"):
+            return rate.name if key == "rates" else f"{rate.name} · {label}"
+    return label
+
+
+def _word(change: Change, old: Profile, new: Profile) -> Iterator[WordedChange]:
+    subject = word_path(change.path, new, old)
+    if change.path == "assumed":
+        unsure, sure = _("Not yet confirmed"), _("Confirmed by the house")
+        yield from (
+            WordedChange(word_path(key, new, old), unsure, sure)
+            for key in change.old
+            if key not in change.new
+        )
+        yield from (
+            WordedChange(word_path(key, new), sure, unsure) for key in change.new if key not in change.old
+        )
+    elif change.path == "rates":
+        orders = (" / ".join(rate.name for rate in profile.rates) for profile in (old, new))
+        yield WordedChange(_("Order of the rates"), *orders)
+    elif general_key(change.path) == "rates" and change.new is None:
+        yield WordedChange(subject, _("Rate on offer"), _("Rate retired"))
+    elif general_key(change.path) == "rates":
+        stated = new.rate(change.new["id"]).model_dump(exclude_defaults=True, exclude={"id", "name"})
+        yield WordedChange(subject, NOTHING, f"{_('New rate')}\n{word_value('rates', stated, new)}")
+    elif isinstance(change.old, tuple) and change.old and isinstance(change.old[0], dict) and change.new:
+        yield from _word_rows(subject, change, old, new)
+    else:
+        yield WordedChange(
+            subject, word_value(change.path, change.old, old), word_value(change.path, change.new, new)
+        )
+
+
+def _word_rows(subject: str, change: Change, old: Profile, new: Profile) -> Iterator[WordedChange]:
+    """Of a long list, only the rows that differ."""
+    matcher = SequenceMatcher(None, list(map(repr, change.old)), list(map(repr, change.new)), autojunk=False)
+    for verb, start, end, new_start, new_end in matcher.get_opcodes():
+        if verb != "equal":
+            before, after = change.old[start:end], change.new[new_start:new_end]
+            yield WordedChange(
+                subject,
+                word_value(change.path, before, old) if before else NOTHING,
+                word_value(change.path, after, new) if after else NOTHING,
+            )

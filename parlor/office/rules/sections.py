@@ -1,0 +1,69 @@
+"""The editor's tabs: the basics, one for each rate, and one for each other part of a profile."""
+
+from dataclasses import dataclass, field, replace
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from parlor.office.rules.asking import Node
+from parlor.office.rules.form import RulesForm
+
+REVIEW = "review"
+
+
+@dataclass
+class Section:
+    """`holders` are drawn as the section itself, so their remarks stand at its head."""
+
+    id: str
+    title: str
+    nodes: list[Node] = field(default_factory=list)
+    holders: list[Node] = field(default_factory=list)
+    rate_position: int | None = None
+    fault_count: int = 0
+    unconfirmed_count: int = 0
+
+    @property
+    def is_rate(self) -> bool:
+        return self.rate_position is not None
+
+    def parts(self) -> list[Node]:
+        return [*self.holders, *(part for node in self.nodes for part in node.walk())]
+
+    def holds(self, node: Node) -> bool:
+        return any(node is part for part in self.parts())
+
+    def drawn(self) -> list[Node]:
+        return [*(replace(holder, children=[]) for holder in self.holders), *self.nodes]
+
+
+def sections_of(form: RulesForm) -> list[Section]:
+    sections = [Section("basics", pgettext("editor", "Basics"), holders=[form.root])]
+    for node in form.root.children:
+        if node.kind == "field":
+            sections[0].nodes.append(node)
+        elif node.place.key == "rates":
+            sections += _rate_sections(form, node)
+        elif node.kind == "group" and not node.fields:
+            sections.append(Section(node.place.key, node.label, node.children, [node]))
+        else:
+            bare = replace(node, label="", help="", problems=[], confirmations=[])
+            sections.append(Section(node.place.key, node.label, [bare], [node]))
+    for section in sections:
+        section.fault_count = sum(section.holds(node) for node, _message in form.faults)
+        section.unconfirmed_count = sum(map(section.holds, form.unconfirmed))
+    return sections
+
+
+def _rate_sections(form: RulesForm, rates: Node) -> list[Section]:
+    return [
+        Section(
+            row.place.name,
+            rate["name"] or _("New rate"),
+            # Plain figures first; the id, which few need, last.
+            sorted(row.children, key=lambda node: (node.place.key == "rates.id", node.kind != "field")),
+            [row] if position else [rates, row],
+            position,
+        )
+        for position, (row, rate) in enumerate(zip(form.rate_rows, form.rates, strict=False))
+    ]

@@ -1,0 +1,150 @@
+"""The house's profiles: listing, adding, editing, retiring, their history, and their files."""
+
+from itertools import pairwise
+from uuid import UUID
+
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from parlor.access import StaffRequest, staff_page
+from parlor.forms import ActionForm
+from parlor.office.rules.changes import word_changes
+from parlor.office.rules.editor import Editor
+from parlor.office.rules.importing import ImportForm
+from parlor.printing.rule_sheet import word_scores
+from parlor.sheets import done, form_sheet
+from rules.errors import ProfileError
+from rules.presets import preset_names, preset_text
+from rules.profile import load_profile
+from rules.profile.editing import with_free_rate_ids
+from tables.houses.profiles import house_rates, profile_of
+from tables.houses.revising import retire_rule_set
+from tables.models import Role, RuleSet, RuleVersion
+from tables.records import find
+from tables.writing.path import Answer, Caller
+
+VERSIONS_ON_A_PAGE = 20
+
+
+def _current(request: StaffRequest, rule_set_id: UUID | str) -> RuleVersion:
+    rule_set = find(RuleSet.objects.filter(house=request.house).select_related("current"), rule_set_id)
+    return rule_set.current or get_object_or_404(RuleVersion.objects.none())
+
+
+def _listed(request: StaffRequest) -> list[dict[str, object]]:
+    rule_sets = RuleSet.objects.filter(house=request.house).select_related("current__author")
+    profiles = [
+        (each, profile_of(each.current_id)) for each in rule_sets.order_by("position") if each.current_id
+    ]
+    return [
+        {"rule_set": each, "profile": profile, "scores": word_scores(profile)} for each, profile in profiles
+    ]
+
+
+@staff_page()
+def rule_sets(request: StaffRequest) -> HttpResponse:
+    """Staff come here to print; only managers see the rest."""
+    return render(request, "office/rules/list.html", {"listed": _listed(request)})
+
+
+@staff_page(Role.MANAGER)
+def new(request: StaffRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _carry_on(request, None)
+    if "copy" in request.GET:
+        return _start(request, _current(request, request.GET["copy"]).text, None)
+    if "preset" in request.GET:
+        if request.GET["preset"] not in preset_names():
+            raise Http404
+        return _start(request, preset_text(request.GET["preset"]), None)
+    profiles = {name: load_profile(preset_text(name)) for name in preset_names()}
+    presets = [(name, profile, word_scores(profile)) for name, profile in profiles.items()]
+    return render(request, "office/rules/new.html", {"presets": presets, "listed": _listed(request)})
+
+
+@staff_page(Role.MANAGER)
+def edit(request: StaffRequest, rule_set_id: UUID) -> HttpResponse:
+    current = _current(request, rule_set_id)
+    versions = current.rule_set.versions
+    if request.method == "POST":
+        return _carry_on(request, find(versions.all(), request.POST.get("based_on", "")))
+    earlier = find(versions.all(), request.GET["from"]) if "from" in request.GET else current
+    return _start(request, earlier.text, current)
+
+
+@staff_page(Role.MANAGER)
+def import_file(request: StaffRequest, rule_set_id: UUID | None = None) -> HttpResponse:
+    current = _current(request, rule_set_id) if rule_set_id else None
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if text := form.profile_text():
+        return _start(request, text, current)
+    return render(
+        request, "office/rules/import.html", {"form": form, "profile": current and profile_of(current.id)}
+    )
+
+
+def _start(request: StaffRequest, text: str, based_on: RuleVersion | None) -> HttpResponse:
+    """Open the editor on `text`, under rate ids that the house's other profiles do not use."""
+    own = based_on.id if based_on else None
+    taken = [id for id, rate in house_rates(request.house).items() if rate.version_id != own]
+    return Editor(request, with_free_rate_ids(text, taken), based_on, {}).page()
+
+
+def _carry_on(request: StaffRequest, based_on: RuleVersion | None) -> HttpResponse:
+    try:
+        editor = Editor(request, request.POST.get("base", "").replace("\r\n", "\n"), based_on, request.POST)
+    except ProfileError as error:
+        raise BadRequest from error
+    return editor.respond()
+
+
+@staff_page(Role.MANAGER)
+def history(request: StaffRequest, rule_set_id: UUID) -> HttpResponse:
+    current = _current(request, rule_set_id)
+    versions = list(current.rule_set.versions.select_related("author").defer("text").order_by("-number"))
+    page = Paginator(list(pairwise([*versions, None])), VERSIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+    entries = [
+        (version, word_changes(profile_of(earlier.id), profile_of(version.id)) if earlier else None)
+        for version, earlier in page
+        if version
+    ]
+    context = {"current": current, "profile": profile_of(current.id), "entries": entries, "page": page}
+    return render(request, "office/rules/history.html", context)
+
+
+@staff_page(Role.MANAGER)
+def export(request: StaffRequest, version_id: UUID) -> HttpResponse:
+    version = find(RuleVersion.objects.filter(house=request.house), version_id)
+    name = "".join(letter if letter.isalnum() else "-" for letter in profile_of(version.id).name).strip("-")
+    disposition = content_disposition_header(True, f"{name or 'rules'}-v{version.number}.toml")
+    return HttpResponse(
+        version.text,
+        content_type="application/toml; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+class RetireForm(ActionForm):
+    rule_set_id: UUID
+
+    def act(self, caller: Caller) -> Answer:
+        return retire_rule_set(caller, rule_set_id=self.rule_set_id, confirm=self.confirmed)
+
+
+@staff_page(Role.MANAGER)
+def retire(request: StaffRequest, rule_set_id: UUID) -> HttpResponse:
+    name = profile_of(_current(request, rule_set_id).id).name
+    form = RetireForm(request)
+    form.rule_set_id = rule_set_id
+    return form_sheet(
+        form,
+        lambda _answer: done(request, _("“%(name)s” is retired.") % {"name": name}),
+        title=_("Retire “%(name)s”") % {"name": name},
+        intro=_("Its rates can no longer be played. Past games and its history stay, and it can be copied."),
+        submit=_("Retire these rules"),
+        is_dangerous=True,
+    )

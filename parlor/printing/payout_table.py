@@ -1,0 +1,62 @@
+"""The quick payout table of one rate: the context of printing/payout_table.html."""
+
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from parlor.printing.payouts import Payouts, Row, payouts
+from parlor.printing.rate_table import rate_table
+from parlor.printing.rule_sheet import word_scores
+from parlor.printing.values import word_afloat, word_place
+from parlor.templatetags.figures import amount, points, signed
+from rules.settlement import has_stakes
+from tables.houses.profiles import HouseRate, rate_of
+
+_ROWS_IN_ONE_COLUMN = 20
+
+
+def payout_table(house_rate: HouseRate) -> dict[str, Any]:
+    profile, rate = house_rate.profile, house_rate.rate
+    in_money = has_stakes(profile, rate)
+    tables = _payouts_of(house_rate.version_id, rate.id)
+    [terms] = rate_table(
+        profile.model_copy(update={"rates": (rate,)}), ("per_1000", "uma", "chip", "game_fee", "top_fee")
+    )
+    return {
+        "name": rate.name,
+        "scores": word_scores(profile),
+        "terms": terms["rows"],
+        "in_money": in_money,
+        "places": [word_place(rank) for rank in range(2, profile.players + 1)],
+        "tables": [
+            {
+                "heading": "" if table.afloat is None else word_afloat(table.afloat),
+                "columns": _in_columns([_worded(row, in_money) for row in table.rows]),
+                "sampled": table.sampled,
+            }
+            for table in tables
+        ],
+        "splits_ties": profile.result.ties == "split",
+    }
+
+
+@lru_cache(maxsize=64)
+def _payouts_of(version_id: UUID, rate_id: str) -> list[Payouts]:
+    house_rate = rate_of(version_id, rate_id)
+    return payouts(house_rate.profile, house_rate.rate)
+
+
+def _worded(row: Row, in_money: bool) -> tuple[str, list[str]]:
+    scores = amount(row.highest)
+    if row.lowest is None:
+        scores = _("%(score)s or less") % {"score": scores}
+    elif row.lowest != row.highest:
+        scores = _("%(lowest)s to %(highest)s") % {"lowest": amount(row.lowest), "highest": scores}
+    return scores, [(signed if in_money else points)(cell) for cell in row.cells]
+
+
+def _in_columns(rows: list[Any]) -> list[list[Any]]:
+    half = (len(rows) + 1) // 2
+    return [rows] if len(rows) <= _ROWS_IN_ONE_COLUMN else [rows[:half], rows[half:]]

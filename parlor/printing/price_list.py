@@ -1,0 +1,57 @@
+"""The price list: the context of printing/price_list.html."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from parlor.printing.rate_table import PRICES, rate_table, word_money
+from parlor.printing.rule_sheet import word_scores
+from tables.houses.profiles import current_versions, profile_of
+from tables.models import House
+from tables.prices.models import Offer
+
+# What it is, and what it costs.
+Price = tuple[str, str]
+
+
+def price_list(house: House) -> dict[str, Any]:
+    profiles = [profile_of(version) for version in current_versions(house)]
+    parts = (part(house, profiles[0].unit) for part in FURTHER_PARTS)
+    return {
+        "games": [
+            {"name": profile.name, "scores": word_scores(profile), "rates": rate_table(profile, PRICES)}
+            for profile in profiles
+        ],
+        "has_top_fee": any(rate.top_fee for profile in profiles for rate in profile.rates),
+        "has_deposit": any(profile.deposit_value(rate) for profile in profiles for rate in profile.rates),
+        "parts": [(heading, prices) for heading, prices in parts if prices],
+    }
+
+
+def _discounts(house: House, unit: str) -> tuple[str, list[Price]]:
+    return _("Discounts and passes"), [*_free_games(house), *_offers(house, unit)]
+
+
+def _free_games(house: House) -> Iterator[Price]:
+    if house.first_game == House.FirstGame.NEW_MEMBER:
+        yield _("Your first game with us"), _("No game fee")
+    elif house.first_game == House.FirstGame.EACH_VISIT:
+        yield _("Your first game of the day"), _("No game fee")
+    if house.free_after_games:
+        yield _("From game %(number)s of the day") % {"number": house.free_after_games + 1}, _("No game fee")
+
+
+def _offers(house: House, unit: str) -> Iterator[Price]:
+    terms = {
+        Offer.Kind.FEE_CLASS.value: _("%(discount)s off each game fee"),
+        Offer.Kind.COUPON.value: _("%(discount)s off one game fee"),
+        Offer.Kind.PASS.value: _("%(price)s, and no game fee for %(minutes)s minutes"),
+    }
+    for offer in Offer.objects.filter(house=house, is_retired=False):
+        sums = {"discount": word_money(offer.discount, unit), "price": word_money(offer.price, unit)}
+        yield offer.name, terms[offer.kind] % {**sums, "minutes": offer.minutes}
+
+
+# What follows the game fees. Each is given the house and its unit of money, and returns a heading and rows.
+FURTHER_PARTS: tuple[Callable[[House, str], tuple[str, list[Price]]], ...] = (_discounts,)

@@ -1,0 +1,96 @@
+"""A profile's rates side by side, for printing/rate_table.html. A row that no rate uses is left out."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
+
+from parlor.printing.values import word_choice, word_threshold, word_value
+from parlor.templatetags.figures import amount
+from parlor.wording import word_key, word_token
+from rules.profile import Profile, Rate
+
+PRICES = ("game_fee", "top_fee", "deposit")
+_SUMS = ("per_1000", "chip", "yakuman.house", "yakuman.tsumo_each", "yakuman.ron", "yakitori", "top_fee")
+_ORDER = (
+    "per_1000",
+    "uma",
+    "cut_to",
+    "below_zero",
+    *_SUMS[1:-1],
+    "yakuman.liable_tsumo",
+    "bust_bonus",
+    *PRICES,
+)
+_RATES_ACROSS = 4
+
+
+def rate_table(profile: Profile, keys: tuple[str, ...] = _ORDER) -> list[dict[str, Any]]:
+    """One table for every few rates, so that many rates still fit the page."""
+    tables = []
+    for start in range(0, len(profile.rates), _RATES_ACROSS):
+        rates = profile.rates[start : start + _RATES_ACROSS]
+        rows = [(word_key(f"rates.{key}"), [_cell(profile, rate, key) for rate in rates]) for key in keys]
+        tables.append({"names": [rate.name for rate in rates], "rows": [row for row in rows if any(row[1])]})
+    return tables
+
+
+def word_money(value: int, unit: str) -> str:
+    unit = pgettext("print", "yen") if unit == "円" else unit
+    return pgettext("print", "%(amount)s %(unit)s") % {"amount": amount(value), "unit": unit}
+
+
+def word_chips(count: int) -> str:
+    return ngettext("%(count)s chip", "%(count)s chips", count) % {"count": count}
+
+
+def _cell(profile: Profile, rate: Rate, key: str) -> str:
+    if key not in _SUMS:
+        return _CELLS[key](profile, rate)
+    value = attrgetter(key)(rate)
+    return word_money(value, profile.unit) if value else ""
+
+
+def _bands(profile: Profile, rate: Rate) -> str:
+    lines = []
+    for position, band in enumerate(rate.below_zero):
+        scores = _("Any lower") if position else _("Any score below zero")
+        if band.down_to is not None:
+            scores = word_threshold("rates.below_zero.down_to", band.down_to)
+        lines.append(f"{scores}: {word_money(band.last_pays, profile.unit)}")
+    return "\n".join(lines)
+
+
+def _bust_bonus(profile: Profile, rate: Rate) -> str:
+    if not (bonus := rate.bust_bonus):
+        return ""
+    parts = [bonus.amount and word_money(bonus.amount, profile.unit), bonus.chips and word_chips(bonus.chips)]
+    paid = " + ".join(part for part in parts if part)
+    return paid and f"{paid}\n{word_choice('rates.bust_bonus.to', bonus.to)}"
+
+
+def _deposit(profile: Profile, rate: Rate) -> str:
+    if not (rate.deposit and (value := profile.deposit_value(rate))):
+        return ""
+    kit = [f"{word_token(kind, profile)}×{count}" for kind, count in rate.deposit.tokens.items() if count]
+    if kit and rate.deposit.cash:
+        kit.append(word_money(rate.deposit.cash, profile.unit))
+    return f"{word_money(value, profile.unit)}\n{' + '.join(kit)}".strip()
+
+
+def _liable_tsumo(_profile: Profile, rate: Rate) -> str:
+    is_paid = rate.yakuman.tsumo_each or rate.yakuman.ron
+    return word_choice("rates.yakuman.liable_tsumo", rate.yakuman.liable_tsumo) if is_paid else ""
+
+
+_CELLS: dict[str, Callable[[Profile, Rate], str]] = {
+    "uma": lambda _profile, rate: word_value("rates.uma", rate.uma) if rate.uma else "",
+    "cut_to": lambda profile, rate: word_money(rate.cut_to, profile.unit) if rate.cut_to > 1 else "",
+    "game_fee": lambda profile, rate: word_money(rate.game_fee, profile.unit),
+    "below_zero": _bands,
+    "yakuman.liable_tsumo": _liable_tsumo,
+    "bust_bonus": _bust_bonus,
+    "deposit": _deposit,
+}

@@ -1,0 +1,179 @@
+"""The rule sheet for new guests: the context of printing/rule_sheet.html. Every figure is the profile's."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from parlor.printing.rate_table import rate_table, word_chips
+from parlor.printing.values import word_choice, word_threshold, word_value, yes_or_no
+from parlor.templatetags.figures import amount
+from parlor.wording import word_key, word_offence, word_text
+from parlor.wording.conduct import SANCTIONS, SHEET_SECTIONS
+from rules.profile import ChipKind, Profile, Ruling
+
+Fact = tuple[str, str]
+
+
+def rule_sheet(profile: Profile) -> dict[str, Any]:
+    own_lines = {
+        heading: [word_text(line.text) for line in profile.lines if line.section == section]
+        for section, heading in SHEET_SECTIONS.items()
+    }
+    facts = {
+        "play": _course(profile),
+        "payments": _hands(profile),
+        "result": _settlement(profile),
+        "chips": _chips(profile),
+    }
+    return {
+        "name": profile.name,
+        "scores": word_scores(profile),
+        "rates": rate_table(profile),
+        "facts": [(word_key(key), listed) for key, rows in facts.items() if (listed := list(rows))],
+        "score_table": profile.payments.table,
+        "lines": [(heading, lines) for heading, lines in own_lines.items() if lines],
+        "penalties": list(_penalties(profile)),
+        "rulings": [
+            (offence, [_ruling(profile, ruling) for ruling in cases])
+            for offence, cases in groupby(profile.rulings, word_offence)
+        ],
+    }
+
+
+def word_scores(profile: Profile) -> str:
+    """What a parlor says first of its rules: 四人打ち・東南戦・25000点持ち30000点返し."""
+    return _("%(players)s, %(length)s: start with %(start)s, return %(back)s") % {
+        "players": word_choice("players", profile.players),
+        "length": word_choice("play.length", profile.play.length),
+        "start": profile.start_score,
+        "back": profile.return_score,
+    }
+
+
+def _stated(key: str, value: Any) -> Fact:
+    return word_key(key), word_value(key, value)
+
+
+def _course(profile: Profile) -> Iterator[Fact]:
+    play, none = profile.play, yes_or_no()["no"]
+    bust = none
+    if play.bust_at is not None:
+        bust = _("The game ends when a score is %(line)s.") % {
+            "line": word_threshold("play.bust_at", play.bust_at)
+        }
+    yield pgettext("print", "Going bust"), bust
+    if play.cold_at is not None:
+        line = word_threshold("play.cold_at", play.cold_at)
+        yield pgettext("print", "Early end"), _("The game ends when a score is %(line)s.") % {"line": line}
+    if play.time_limit:
+        yield _stated("play.time_limit", play.time_limit)
+    extension = none
+    if play.extension:
+        sentence = (
+            _("If no one has %(line)s, play goes on until someone does, for one round at most.")
+            if play.extension.sudden_death
+            else _("If no one has %(line)s, one more round is played.")
+        )
+        extension = sentence % {"line": word_threshold("play.extension.target", play.extension.target)}
+    yield word_key("play.extension"), extension
+    for name in ("dealer_repeats", "dealer_stops", "multiple_ron", "abortive_draws"):
+        yield _stated(f"play.{name}", getattr(play, name))
+    if play.riichi_from is not None:
+        yield _stated("play.riichi_from", play.riichi_from)
+
+
+def _hands(profile: Profile) -> Iterator[Fact]:
+    payments, play = profile.payments, profile.play
+    if payments.table:
+        yield word_key("payments.table"), _("No fu: hands are paid by the table below.")
+    else:
+        yield _stated("payments.round_up_mangan", payments.round_up_mangan)
+    for name in ("counted_yakuman", "stack_yakuman", "liability_honba"):
+        yield _stated(f"payments.{name}", getattr(payments, name))
+    yield word_key("payments.honba"), _score(payments.honba)
+    yield word_key("play.noten"), _("%(score)s for the table") % {"score": _score(play.noten)}
+    nagashi = yes_or_no()["no"]
+    if play.nagashi:
+        nagashi = _("Paid as a tsumo of %(han)s han. %(counts)s.") % {
+            "han": play.nagashi.han,
+            "counts": word_choice("play.nagashi.is_win", play.nagashi.is_win),
+        }
+    yield word_key("play.nagashi"), nagashi
+
+
+def _settlement(profile: Profile) -> Iterator[Fact]:
+    result = profile.result
+    yield _stated("result.uma", result.uma)
+    if result.rank_only:
+        yield word_key("result.rank_only"), _("Only places count here, not scores or oka.")
+    else:
+        if profile.oka:
+            yield pgettext("print", "Oka"), _("%(score)s to the top") % {"score": _score(profile.oka)}
+        yield _stated("result.rounding", result.rounding)
+        if result.floor is not None:
+            yield word_key("result.floor"), _score(result.floor)
+    if result.sink_penalty or any(isinstance(each.uma, dict) for each in (result, *profile.rates)):
+        yield _stated("result.afloat_at", profile.afloat_at)
+    if result.sink_penalty:
+        penalty = _("Each player not afloat pays the top %(points)s points.") % {
+            "points": result.sink_penalty
+        }
+        yield word_key("result.sink_penalty"), penalty
+    yield _stated("result.ties", result.ties)
+    yield _stated("result.leftover_sticks", result.leftover_sticks)
+    yield _stated("custody", profile.custody)
+
+
+def _chips(profile: Profile) -> Iterator[Fact]:
+    chips = profile.chips
+    for kind in chips.kinds:
+        if kind.each:
+            yield word_text(kind.name), _chip(profile, kind)
+    if chips.yakuman:
+        yield word_key("chips.yakuman"), word_chips(chips.yakuman)
+    if chips.yakuman and profile.payments.counted_yakuman == "yakuman":
+        yield _stated("chips.counted_yakuman", chips.counted_yakuman)
+    if chips.liability != "none":
+        yield _stated("chips.liability", chips.liability)
+
+
+def _chip(profile: Profile, kind: ChipKind) -> str:
+    limits = ("closed_only", "riichi_only", "tsumo_only")
+    terms = [
+        word_chips(kind.each),
+        *(word_key(f"chips.kinds.{name}") for name in limits if getattr(kind, name)),
+    ]
+    terms += [
+        _("Not with %(other)s") % {"other": word_text(other.name)}
+        for other in profile.chips.kinds
+        if other.id == kind.not_with
+    ]
+    return " · ".join(terms)
+
+
+def _penalties(profile: Profile) -> Iterator[Fact]:
+    play = profile.play
+    sentence = (
+        _("The offender pays a mangan. %(deal)s.")
+        if play.chombo.pays == "mangan"
+        else _("The offender pays each player %(score)s. %(deal)s.")
+    )
+    score = "" if isinstance(play.chombo.pays, str) else _score(play.chombo.pays)
+    deal = word_choice("play.chombo.dealer", play.chombo.dealer)
+    yield word_key("play.chombo"), sentence % {"score": score, "deal": deal}
+    if play.dead_hand:
+        yield str(SANCTIONS["dead_hand"]), word_text(play.dead_hand)
+
+
+def _ruling(profile: Profile, ruling: Ruling) -> dict[str, str]:
+    penalty = str(SANCTIONS[ruling.penalty])
+    if ruling.penalty == "false_call":
+        penalty = _("%(score)s to the table") % {"score": _score(profile.play.false_call)}
+    return {"when": word_text(ruling.when), "penalty": penalty, "note": word_text(ruling.note)}
+
+
+def _score(points: int) -> str:
+    return pgettext("print", "%(score)s points") % {"score": amount(points)}
