@@ -95,10 +95,14 @@ def undone_together(sheet: Sheet, line: Line) -> list[Line]:
     return [line, *takewhile(lambda other: not ends_hand(other.entry), earlier)]
 
 
-def _sheet_at(game: Game, revision: int) -> Sheet:
-    sheet = read_sheet(game)
+def require_sheet(sheet: Sheet | None) -> Sheet:
     if sheet is None:
         raise Conflict("no_sheet", _("This game has no score sheet. Say who deals first to start one."))
+    return sheet
+
+
+def _sheet_at(game: Game, revision: int) -> Sheet:
+    sheet = require_sheet(read_sheet(game))
     _require_revision(sheet.record, revision)
     return sheet
 
