@@ -13,11 +13,13 @@ from parlor.api.schema import openapi
 from tables import clock
 from tests.parlor.api.client import Api, accepted, refusal
 from tests.parlor.api.evening import NOW, SCORES, busy_evening, requests_in, rolled_back
+from tests.parlor.api.subjects import SUBJECTS
 
 AN_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
 FOR_MANAGERS = {
     *("merge_members", "bar_member", "lift_bar", "write_off_debt"),
     *("add_offer", "retire_offer", "set_policies", "add_tables"),
+    *(name for subject in SUBJECTS for name in subject.FOR_MANAGERS),
 }
 # Odd values of the right type, which get past the shape and reach the use case.
 ODD = {
