@@ -92,4 +92,5 @@ urlpatterns = [
     path("close/", closing.count, name="count"),
     path("close/<uuid:count>/", closing.close, name="close"),
     path("days/<uuid:day>/", report.report, name="report"),
+    path("", include("parlor.desk.closing_urls")),
 ]
