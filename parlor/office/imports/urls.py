@@ -1,3 +1,12 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.office.imports import views
+from tables.imports.models import Import
+
+urlpatterns = [
+    path("", views.imports, name="imports"),
+    path("members/", views.upload, {"kind": Import.Kind.MEMBERS}, name="import-members"),
+    path("games/", views.upload, {"kind": Import.Kind.GAMES}, name="import-games"),
+    path("samples/<slug:name>.<slug:format>", views.sample, name="import-sample"),
+    path("<uuid:import_id>/withdraw/", views.withdraw, name="withdraw-import"),
+]

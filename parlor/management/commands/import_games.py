@@ -1,0 +1,15 @@
+from django.core.management.base import CommandParser
+
+from parlor.office.imports.command import ImportCommand
+from tables.imports.models import Import
+
+
+class Command(ImportCommand):
+    help = "Import past games for the statistics. If a row is wrong, nothing is stored."
+    kind = Import.Kind.GAMES
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--allow-non-members", action="store_true", help="keep players who are not members, by name only"
+        )

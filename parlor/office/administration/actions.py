@@ -1,0 +1,62 @@
+"""What the administration's forms and sheets have in common."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest
+from parlor.forms import ActionForm
+from parlor.sheets import done, form_sheet
+from tables.houses.administration import confirm_password
+from tables.writing.path import Answer, Caller
+
+
+class ButtonForm(ActionForm):
+    """No fields: the button does it. `action` is a use case, and `arguments` are passed to it."""
+
+    def __init__(self, request: StaffRequest, action: Callable[..., Answer], **arguments: Any) -> None:
+        super().__init__(request)
+        self.action, self.arguments = action, arguments
+
+    def act(self, caller: Caller) -> Answer:
+        return self.action(caller, **self.arguments)
+
+
+def own_password_field() -> forms.CharField:
+    return forms.CharField(
+        label=gettext_lazy("Your own password"),
+        help_text=gettext_lazy("To show that it is you. A PIN is not enough for this."),
+        strip=False,
+        max_length=200,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}, render_value=True),
+    )
+
+
+class PasswordForm(ActionForm):
+    """For what would let four digits, seen over a shoulder, become a lasting way in."""
+
+    def ask_own_password(self) -> None:
+        self.fields["own_password"] = own_password_field()
+
+    def confirm_own_password(self) -> None:
+        confirm_password(self.request.staff, self.cleaned_data["own_password"])
+
+
+def saving_sheet(form: ActionForm, title: str, **context: Any) -> HttpResponse:
+    context.setdefault("submit", _("Save"))
+    return form_sheet(
+        form, lambda answer: done(form.request, _("The change is saved.")), title=title, **context
+    )
+
+
+def saving_page(form: ActionForm, template: str, **context: Any) -> HttpResponse:
+    if form.submit() is None:
+        return render(form.request, template, {**context, "form": form})
+    messages.success(form.request, _("The change is saved."))
+    return redirect(form.request.path)

@@ -1,0 +1,93 @@
+"""The register of members: search, export and anonymising. Editing is the desk's."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from uuid import UUID
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from ledger.accounts import Kind
+from ledger.models import Account
+from parlor.access import StaffRequest, staff_page
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from parlor.office.administration.actions import saving_sheet
+from parlor.office.imports.samples import member_titles
+from parlor.spreadsheets.writing import Row, spreadsheet_response
+from tables.members.privacy import anonymise_member
+from tables.members.search import members_of, search_members
+from tables.models import House, Member, Role
+from tables.records import find
+from tables.writing.path import Answer, Caller
+
+PAGE_SIZE = 50
+EXPORT_BATCH = 1000
+
+
+class AnonymiseForm(ActionForm):
+    number = NumberField(label=gettext_lazy("Type their member number to confirm"))
+
+    def __init__(self, request: StaffRequest, member: Member) -> None:
+        super().__init__(request)
+        self.member = member
+
+    def clean_number(self) -> None:
+        if self.cleaned_data["number"] != self.member.number:
+            raise forms.ValidationError(_("Their number is %(number)s.") % {"number": self.member.number})
+
+    def act(self, caller: Caller) -> Answer:
+        return anonymise_member(caller, member_id=self.member.id, confirm=self.confirmed)
+
+
+@staff_page(Role.MANAGER)
+def members(request: StaffRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    found = search_members(request.house, query) if query else members_of(request.house).order_by("number")
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"query": query, "page": page, "rows": _with_balances(request.house, list(page))}
+    return render(request, "office/administration/members.html", context)
+
+
+@staff_page(Role.MANAGER)
+def export(request: StaffRequest, format: str) -> HttpResponseBase:
+    name = f"{request.house.name} {_('Members')} {timezone.localdate()}"
+    header = [*member_titles(), pgettext("import", "Last visit")]
+    return spreadsheet_response(name, header, _export_rows(request.house), format)
+
+
+@staff_page(Role.MANAGER)
+def anonymise(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    member = find(members_of(request.house), member_id)
+    return saving_sheet(
+        AnonymiseForm(request, member),
+        _("Anonymise %(name)s (no. %(number)s)") % {"name": member.name, "number": member.number},
+        intro=_(
+            "This erases their name, contact details, card, PIN and notes for good. Their number, games and "
+            "entries stay, so no figure changes. Backups and files exported earlier still hold their details."
+        ),
+        submit=_("Anonymise"),
+        is_dangerous=True,
+    )
+
+
+def _with_balances(house: House, members: Sequence[Member]) -> list[tuple[Member, int]]:
+    keys = [member.account.key for member in members]
+    accounts = Account.objects.filter(book_id=house.book_id, kind=Kind.MEMBER, key__in=keys)
+    owed = dict(accounts.values_list("key", "balance"))
+    return [(member, -owed.get(key, 0)) for member, key in zip(members, keys, strict=True)]
+
+
+def _export_rows(house: House) -> Iterator[Row]:
+    members = members_of(house).order_by("number").iterator(EXPORT_BATCH)
+    while batch := list(islice(members, EXPORT_BATCH)):
+        for member, balance in _with_balances(house, batch):
+            yield (
+                *(member.number, member.name, member.reading, member.nickname, member.phone),
+                *(member.born_on, member.card_code, member.note, balance, member.last_visit_at),
+            )

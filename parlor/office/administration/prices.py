@@ -1,0 +1,99 @@
+"""Discounts, credit and the terms for crew."""
+
+from dataclasses import fields
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from parlor.office.administration.actions import ButtonForm, saving_page, saving_sheet
+from tables.models import House, Offer, Role
+from tables.prices.offers import add_offer, retire_offer
+from tables.prices.policies import Policies, set_policies
+from tables.records import find
+from tables.writing.path import Answer, Caller
+
+_ABOUT = {
+    Offer.Kind.FEE_CLASS: gettext_lazy("Set on a member, such as a student. Lowers the fee of every game."),
+    Offer.Kind.COUPON: gettext_lazy("Taken at the desk. Lowers the fee of one game."),
+    Offer.Kind.PASS: gettext_lazy("Sold at the desk. Games begun within its time have no game fee."),
+}
+
+
+class PoliciesForm(ActionForm):
+    first_game = forms.ChoiceField(
+        label=gettext_lazy("A guest's first game"), choices=House.FirstGame.choices, widget=forms.RadioSelect
+    )
+    free_after_games = NumberField(
+        label=gettext_lazy("Free after this many games in a day"),
+        required=False,
+        help_text=gettext_lazy("With 10, the eleventh and later games are free. Leave it empty for none."),
+    )
+    credit_limit = NumberField(
+        label=gettext_lazy("Credit limit for each person"),
+        help_text=gettext_lazy("A larger debt needs a manager's approval."),
+    )
+    crew_pay_fees = forms.BooleanField(label=gettext_lazy("Crew pay game fees"), required=False)
+    crew_get_gifts = forms.BooleanField(label=gettext_lazy("Crew receive yakuman gifts"), required=False)
+    crew_rebate = NumberField(label=gettext_lazy("Crew's fee rebate for each game"))
+    dealer_rotates = forms.BooleanField(
+        label=gettext_lazy("The first dealer moves on by one seat each game"), required=False
+    )
+
+    def act(self, caller: Caller) -> Answer:
+        return set_policies(caller, policies=Policies(**self.cleaned_data))
+
+
+class OfferForm(ActionForm):
+    name = forms.CharField(
+        label=gettext_lazy("Name on the desk's buttons"), widget=forms.TextInput({"autofocus": True})
+    )
+
+    def __init__(self, request: StaffRequest, kind: str) -> None:
+        super().__init__(request)
+        self.kind = kind
+        if kind == Offer.Kind.PASS:
+            self.fields["price"] = NumberField(label=_("Price of the pass"))
+            self.fields["minutes"] = NumberField(label=_("Length in minutes"))
+        else:
+            self.fields["discount"] = NumberField(label=_("Amount off the game fee"))
+
+    def act(self, caller: Caller) -> Answer:
+        return add_offer(caller, kind=self.kind, **self.cleaned_data)
+
+
+@staff_page(Role.MANAGER)
+def prices(request: StaffRequest) -> HttpResponse:
+    policies = {field.name: getattr(request.house, field.name) for field in fields(Policies)}
+    offers = Offer.objects.filter(house=request.house, is_retired=False)
+    kinds = [
+        (kind.value, kind.label, about, [offer for offer in offers if offer.kind == kind])
+        for kind, about in _ABOUT.items()
+    ]
+    return saving_page(
+        PoliciesForm(request, initial=policies), "office/administration/prices.html", kinds=kinds
+    )
+
+
+@staff_page(Role.MANAGER)
+def add(request: StaffRequest, kind: str) -> HttpResponse:
+    if kind not in Offer.Kind.values:
+        raise Http404
+    return saving_sheet(OfferForm(request, kind), str(Offer.Kind(kind).label), intro=_ABOUT[Offer.Kind(kind)])
+
+
+@staff_page(Role.MANAGER)
+def retire(request: StaffRequest, offer_id: UUID) -> HttpResponse:
+    offer = find(Offer.objects.filter(house=request.house), offer_id)
+    return saving_sheet(
+        ButtonForm(request, retire_offer, offer_id=offer.id),
+        offer.name,
+        intro=_("It is no longer offered. Games in play, and what guests already hold, keep their terms."),
+        submit=_("Stop offering"),
+        is_dangerous=True,
+    )

@@ -1,0 +1,75 @@
+"""What `import_members` and `import_games` share."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils.translation import gettext as _
+
+from parlor.office.imports.running import Report, run_import
+from parlor.serving import prepare_database
+from parlor.spreadsheets.limits import MAX_BYTES
+from tables.errors import NotFound, Refusal
+from tables.imports.models import Import
+from tables.models import House, Role, Staff
+from tables.records import find
+from tables.writing.path import Caller
+
+
+class ImportCommand(BaseCommand):
+    kind: Import.Kind
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="CSV or XLSX")
+        parser.add_argument("--house", required=True, metavar="ID")
+        parser.add_argument("--dry-run", action="store_true", help="check the file and store nothing")
+
+    def handle(self, *args: Any, file: Path, house: str, dry_run: bool, **options: Any) -> None:
+        try:
+            with file.open("rb") as opened:
+                data = opened.read(MAX_BYTES + 1)
+        except OSError as error:
+            message = _("%(file)s cannot be opened: %(cause)s") % {"file": file, "cause": error.strerror}
+            raise CommandError(message) from None
+        prepare_database()
+        try:
+            report = run_import(
+                Caller(_owner_of(house)),
+                self.kind,
+                data,
+                dry_run=dry_run,
+                allow_strangers=options.get("allow_non_members", False),
+                progress=self._show_progress,
+            )
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from None
+        self._tell(report)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        if self.stderr.isatty():
+            self.stderr.write(f"{done:,} / {total:,}", str, ending="\r" if done < total else "\n")
+
+    def _tell(self, report: Report) -> None:
+        for notice in report.notices:
+            self.stdout.write(notice)
+        for line, title, cause in report.problems:
+            place = _("Row %(line)s") % {"line": line}
+            self.stderr.write(f"{place} ({title}): {cause}" if title else f"{place}: {cause}")
+        if report.stopped_early:
+            self.stderr.write(_("Checking stopped here. Later rows may need mending too."))
+        if report.problems:
+            raise CommandError(report.summary)
+        self.stdout.write(report.summary)
+
+
+def _owner_of(house_id: str) -> Staff:
+    """Whoever runs commands holds the data, and acts in an owner's name."""
+    try:
+        house = find(House.objects.all(), house_id)
+    except NotFound:
+        houses = [
+            f"{id}  {name}" for id, name in House.objects.order_by("created_at").values_list("id", "name")
+        ]
+        raise CommandError("\n".join([_("No house has that id. The houses are:"), *houses])) from None
+    owners = Staff.objects.filter(house=house, role=Role.OWNER, is_active=True)
+    return owners.select_related("house").order_by("name")[0]

@@ -1,0 +1,86 @@
+"""The columns of a file of members."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from parlor.spreadsheets.cells import Record
+from parlor.spreadsheets.reading import Layout, Vocabulary
+from tables.errors import BadInput
+from tables.imports.findings import Findings
+from tables.imports.members import MemberRow
+
+NUMBER = (
+    "会員番号 会員No 会員ID 会員コード 会員ナンバー 顧客番号 顧客No 顧客ID 顧客コード お客様番号 "
+    "membernumber memberno memberid customernumber customerno customerid"
+)
+NAME = "氏名 名前 お名前 会員名 会員氏名 顧客名 お客様名 姓名 氏名漢字 name fullname membername customername"
+
+_COLUMNS = Vocabulary(
+    number=f"{NUMBER} number 番号 no id # コード",
+    name=f"{NAME} member 会員",
+    family_name="姓 名字 苗字 familyname lastname surname",
+    given_name="名 givenname firstname",
+    reading="ふりがな よみがな 読み仮名 振り仮名 読み よみ 読み方 かな 氏名かな 名前かな かな氏名 "
+    "氏名ふりがな 名前ふりがな reading kana furigana yomi namekana",
+    family_reading="せい 姓かな 姓ふりがな",
+    given_reading="めい 名かな 名ふりがな",
+    nickname="ニックネーム 愛称 あだ名 呼び名 通称 雀ネーム ハンドルネーム nickname alias handle",
+    phone="電話番号 電話 携帯番号 携帯電話 携帯 連絡先 phone phonenumber tel telephone mobile",
+    note="メモ 備考 注記 コメント note notes memo remarks comment comments",
+    card_code="会員カード 会員証 カード番号 会員証番号 カードID バーコード "
+    "card cardcode cardnumber membercard barcode",
+    born_on="生年月日 誕生日 dateofbirth birthdate birthday born bornon dob",
+    balance="残高 開始残高 期首残高 初期残高 繰越残高 繰越 繰越金 現在残高 預かり残高 預り残高 お預かり残高 "
+    "預かり金残高 預り金残高 お預かり金 お預り金 預かり金 預り金 お預かり お預り 預かり 預り "
+    "balance openingbalance initialbalance startingbalance opening deposit credit",
+    debt="未収金 未収 貸付金 貸付 貸し 売掛金 ツケ アウト debt owed owes",
+)
+
+
+def member_layout() -> Layout:
+    return Layout(
+        _COLUMNS.find_columns,
+        lambda columns: "name" in columns or "family_name" in columns,
+        _("No header was found. One column must be called 氏名, 名前 or name."),
+    )
+
+
+def read_members(records: Iterable[Record], findings: Findings) -> list[MemberRow]:
+    rows = []
+    for record in records:
+        try:
+            rows.append(_member(record))
+        except BadInput as refusal:
+            findings.refuse(record.line, refusal)
+    return rows
+
+
+def _member(record: Record) -> MemberRow:
+    record.check_width()
+    born, debt = record.when("born_on"), record.integer("debt") or 0
+    if debt < 0:
+        raise BadInput("negative", _("This cannot be negative."), "debt")
+    return MemberRow(
+        line=record.line,
+        number=record.integer("number"),
+        name=_whole_or_parts(record, "name"),
+        reading=_whole_or_parts(record, "reading"),
+        nickname=record.text("nickname"),
+        phone=_phone(record),
+        note=record.text("note"),
+        card_code=record.text("card_code"),
+        born_on=born.date if born else None,
+        balance=(record.integer("balance") or 0) - debt,
+    )
+
+
+def _whole_or_parts(record: Record, field: str) -> str:
+    return record.text(field) or f"{record.text(f'family_{field}')} {record.text(f'given_{field}')}".strip()
+
+
+def _phone(record: Record) -> str:
+    """Excel takes 09012345678 for a number, and drops its zero."""
+    phone = record.text("phone")
+    lost_its_zero = phone.isascii() and phone.isdigit() and len(phone) in (9, 10) and phone[0] != "0"
+    return f"0{phone}" if lost_its_zero and record.is_number("phone") else phone

@@ -1,0 +1,117 @@
+"""Importing in the browser. The file stays in the form, and is sent once to check and once to store."""
+
+import hashlib
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from parlor.access import StaffRequest, staff_page
+from parlor.forms import ActionForm
+from parlor.office.imports.running import Report, player_names, run_import
+from parlor.office.imports.samples import SAMPLES
+from parlor.sheets import done, form_sheet
+from parlor.spreadsheets import limits
+from parlor.spreadsheets.writing import spreadsheet_response
+from tables.errors import Refusal
+from tables.imports.games import withdraw_games
+from tables.imports.models import Import
+from tables.models import Role
+from tables.records import find
+from tables.writing.path import Answer, Caller
+
+IMPORTS_LISTED = 50
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(error_messages={"required": gettext_lazy("Choose a file.")})
+    allow_strangers = forms.BooleanField(required=False)
+    # The digest of the file that was previewed: no other is stored.
+    store = forms.CharField(required=False)
+
+
+@staff_page(Role.MANAGER)
+def imports(request: StaffRequest) -> HttpResponse:
+    return _page(request, {})
+
+
+@staff_page(Role.MANAGER)
+@require_POST
+def upload(request: StaffRequest, kind: Import.Kind) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES)
+    context: dict[str, Any] = {"checked": kind}
+    if not form.is_valid():
+        context["refusal"] = " ".join(str(errors[0]) for errors in form.errors.values())
+    else:
+        try:
+            report = _run(request, kind, **form.cleaned_data)
+        except Refusal as refusal:
+            context["refusal"] = refusal.message
+        else:
+            if report.is_stored:
+                messages.success(request, report.summary)
+                return HttpResponseClientRefresh() if request.htmx else redirect("office:imports")
+            context |= {"report": report, "games": _sample_games(report)}
+    return (
+        render(request, "office/imports/preview.html", context) if request.htmx else _page(request, context)
+    )
+
+
+@staff_page(Role.MANAGER)
+def sample(request: StaffRequest, name: str, format: str) -> HttpResponseBase:
+    if name not in SAMPLES:
+        raise Http404
+    return spreadsheet_response(*SAMPLES[name](request.house), format)
+
+
+@staff_page(Role.MANAGER)
+def withdraw(request: StaffRequest, import_id: str) -> HttpResponse:
+    source = find(Import.objects.filter(house=request.house, kind=Import.Kind.GAMES), import_id)
+
+    class WithdrawForm(ActionForm):
+        def act(self, caller: Caller) -> Answer:
+            return withdraw_games(caller, import_id=source.id)
+
+    intro = _("Its %(count)s games leave the statistics. The file can be imported again afterwards.")
+    return form_sheet(
+        WithdrawForm(request),
+        lambda answer: done(request, _("The import was taken back.")),
+        title=_("Take back this import"),
+        intro=intro % {"count": f"{source.added:,}"},
+        submit=_("Take back this import"),
+        is_dangerous=True,
+    )
+
+
+def _run(request: StaffRequest, kind: Import.Kind, file: Any, allow_strangers: bool, store: str) -> Report:
+    data = file.read(limits.MAX_BYTES + 1)
+    dry_run = store != hashlib.sha256(data).hexdigest()
+    return run_import(Caller(request.staff), kind, data, dry_run=dry_run, allow_strangers=allow_strangers)
+
+
+def _sample_games(report: Report) -> list[dict[str, Any]]:
+    names = player_names(report.games)
+    return [
+        {
+            "game": game,
+            "seats": [
+                (game.ranks[at], names.get(player.member_id, player.name), game.tenths and game.tenths[at])
+                for at, player in enumerate(game.players)
+            ],
+        }
+        for game in report.games
+    ]
+
+
+def _page(request: StaffRequest, context: dict[str, Any]) -> HttpResponse:
+    earlier = Import.objects.filter(house=request.house).select_related("author").order_by("-created_at")
+    bounds = {"megabytes": limits.MAX_BYTES >> 20, "most_rows": limits.MAX_ROWS}
+    return render(
+        request, "office/imports/page.html", {**context, **bounds, "earlier": earlier[:IMPORTS_LISTED]}
+    )

@@ -1,0 +1,172 @@
+"""One row's cells, read as text, numbers, dates and times however they were typed or stored."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from parlor.fields import TypedTimeField, parse_date
+from parlor.spreadsheets.writing import FORMULA_START
+from parlor.wording import word_error
+from rules.errors import RuleError
+from rules.numbers import parse_integer
+from tables.errors import BadInput
+
+_DASHES = {"-", "－", "ー", "―", "—", "–", "−"}
+_SHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+_ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
+_TENTHS = re.compile(r"(.*\d)(?:[.,](\d)|\.(\d)0+)\s*(?:pt?)?", re.IGNORECASE)
+_TRAILING_TIME = re.compile(
+    r"(?P<date>.*?)[ T]*(?<![\d:])(?P<half>午前|午後)? ?(?P<hour>\d{1,2})(?::|時)(?P<minute>\d\d?)?分?"
+    r"(?::?\d\d?(?:\.\d+)?秒?)? ?(?P<late_half>[AP]M)? ?(?P<zone>Z|[+-]\d\d:?\d\d)?",
+    re.IGNORECASE,
+)
+_LONGEST_DATE = 60
+_LATEST_HOUR = 35
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (type(cell) is str and not cell.strip())
+
+
+@dataclass(frozen=True, slots=True)
+class When:
+    """A date as written, and the time since its midnight: a night shift's 25:30 stays on its date."""
+
+    date: datetime.date
+    time: datetime.timedelta | None = None
+    zone: datetime.tzinfo | None = None
+
+
+@dataclass(slots=True)
+class Record:
+    """A cell that cannot be read raises `BadInput`, with the field's name."""
+
+    line: int
+    cells: Sequence[Any]
+    columns: Mapping[str, int]
+    titles: Sequence[str]
+    overflows: bool = False
+
+    def check_width(self) -> None:
+        if self.overflows:
+            message = _("This row has more cells than the header. Put quotes around a value with a comma.")
+            raise BadInput("too_many_cells", message)
+
+    def value(self, field: str) -> Any:
+        at = self.columns.get(field, len(self.cells))
+        cell = self.cells[at] if at < len(self.cells) else None
+        if type(cell) is str:
+            cell = cell.strip()
+            if cell in _SHEET_ERRORS:
+                raise BadInput(
+                    "sheet_error", _("The cell holds the error %(error)s.") % {"error": cell}, field
+                )
+            return None if not cell or cell in _DASHES else cell
+        # Sums in a spreadsheet come out as 2999.9999999999995.
+        if type(cell) is float and (cell := round(cell, 6)).is_integer():
+            return int(cell)
+        return cell
+
+    def is_number(self, field: str) -> bool:
+        return type(self.value(field)) is int
+
+    def text(self, field: str) -> str:
+        value = self.value(field)
+        text = "" if value is None else str(value).replace("\r\n", "\n")
+        return text[1:] if text.startswith("'") and FORMULA_START.match(text, 1) else text
+
+    def integer(self, field: str) -> int | None:
+        value = self.value(field)
+        return value if value is None or type(value) is int else read_integer(str(value), field)
+
+    def tenths(self, field: str) -> int | None:
+        if (value := self.value(field)) is None:
+            return None
+        text = _plain(str(value)[:100])
+        if match := _TENTHS.fullmatch(text):
+            return read_integer(match[1].replace(",", "") + (match[2] or match[3]), field)
+        if re.search(r"\.\d", text):
+            message = _("“%(text)s” has more than one decimal place.") % {"text": text[:40]}
+            raise BadInput("too_precise", message, field)
+        return 10 * read_integer(text, field)
+
+    def when(self, field: str) -> When | None:
+        value = self.value(field)
+        if isinstance(value, datetime.datetime):
+            return When(value.date(), _since_midnight(value.time()) or None)
+        if isinstance(value, datetime.date):
+            return When(value)
+        if value is None:
+            return None
+        if when := _read_when(str(value)[:_LONGEST_DATE]):
+            return when
+        message = _("“%(text)s” is not a date. Write the year first, in four digits, such as 2026/4/1.")
+        raise BadInput("not_a_date", message % {"text": str(value)[:40]}, field)
+
+    def time(self, field: str) -> datetime.timedelta | None:
+        value = self.value(field)
+        if isinstance(value, datetime.datetime):
+            value = value.time()
+        if isinstance(value, datetime.time):
+            return _since_midnight(value)
+        if value is None:
+            return None
+        if isinstance(value, datetime.timedelta) and 0 <= value.total_seconds() // 3600 <= _LATEST_HOUR:
+            return datetime.timedelta(minutes=value.total_seconds() // 60)
+        match = _TRAILING_TIME.fullmatch(_plain(str(value)[:_LONGEST_DATE]))
+        if match and not match["date"] and (time := _time_in(match)) is not None:
+            return time
+        try:
+            return _since_midnight(TypedTimeField().clean(value))
+        except ValidationError as error:
+            raise BadInput("not_a_time", error.messages[0], field) from None
+
+
+def read_integer(text: str, field: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) < 10:
+        return int(text)
+    if match := _ACCOUNTANTS_MINUS.fullmatch(_plain(text[:100])):
+        text = f"-{match[1] or match[2]}"
+    try:
+        return parse_integer(text)
+    except RuleError as error:
+        raise BadInput(error.code, word_error(error), field) from None
+
+
+@lru_cache(maxsize=4096)
+def _read_when(text: str) -> When | None:
+    if date := parse_date(text):
+        return When(date)
+    match = _TRAILING_TIME.fullmatch(_plain(text))
+    if not match or not (date := parse_date(match["date"])) or (time := _time_in(match)) is None:
+        return None
+    try:
+        zone = datetime.time.fromisoformat(f"00:00{(match['zone'] or '').upper()}").tzinfo
+    except ValueError:
+        return None
+    # Spreadsheets write a bare date with a time of midnight.
+    return When(date, time if time or zone else None, zone)
+
+
+def _time_in(match: re.Match[str]) -> datetime.timedelta | None:
+    hour, minute = int(match["hour"]), int(match["minute"] or 0)
+    if half := match["half"] or match["late_half"]:
+        if hour > 12:
+            return None
+        hour = hour % 12 + (12 if half.upper() in ("午後", "PM") else 0)
+    return datetime.timedelta(hours=hour, minutes=minute) if hour <= _LATEST_HOUR and minute < 60 else None
+
+
+def _since_midnight(time: datetime.time) -> datetime.timedelta:
+    return datetime.timedelta(hours=time.hour, minutes=time.minute)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip()

@@ -1,0 +1,69 @@
+"""Naming, ordering and retiring tables."""
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import Conflict
+from tables.floor.models import Table
+from tables.floor.tables import find_table, require_idle, tables_of
+from tables.houses.models import Role
+from tables.members.search import folded
+from tables.records import Id, find
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case(Role.MANAGER)
+def rename_table(write: Write, *, table_id: Id, name: str) -> Answer:
+    table, name = find_table(write, table_id), limits.checked_name(name)
+    _require_free_name(write, table, name)
+    write.details = {"name": [table.name, name]}
+    table.name = name
+    table.save(update_fields=["name"])
+    return {"id": table.id}
+
+
+@use_case(Role.MANAGER)
+def shift_table(write: Write, *, table_id: Id, earlier: bool) -> Answer:
+    """Swap it with its neighbour on the board. At either end, nothing moves."""
+    table, in_order = find_table(write, table_id), list(tables_of(write.house))
+    at = in_order.index(table) + (-1 if earlier else 1)
+    if 0 <= at < len(in_order):
+        neighbour = in_order[at]
+        write.details = {"position": [table.position, neighbour.position]}
+        table.position, neighbour.position = neighbour.position, table.position
+        Table.objects.bulk_update([table, neighbour], ["position"])
+    return {"id": table.id}
+
+
+@use_case(Role.MANAGER)
+def retire_table(write: Write, *, table_id: Id) -> Answer:
+    """It leaves the board, and stays in the games that were played at it."""
+    table = find_table(write, table_id)
+    require_idle(table)
+    if Visit.objects.filter(Q(table=table) | Q(next_table=table), house=write.house, left_at=None).exists():
+        message = _("People are seated at %(table)s. Move them first.") % {"table": table.name}
+        raise Conflict("table_occupied", message)
+    return _set_retired(write, table, True)
+
+
+@use_case(Role.MANAGER)
+def restore_table(write: Write, *, table_id: Id) -> Answer:
+    table = find(Table.objects.filter(house=write.house, is_retired=True), table_id)
+    if tables_of(write.house).count() >= limits.TABLES:
+        raise Conflict("too_many_tables", _("A house has at most %(most)s tables.") % {"most": limits.TABLES})
+    _require_free_name(write, table, table.name)
+    return _set_retired(write, table, False)
+
+
+def _set_retired(write: Write, table: Table, is_retired: bool) -> Answer:
+    write.details = {"is_retired": [table.is_retired, is_retired]}
+    table.is_retired = is_retired
+    table.save(update_fields=["is_retired"])
+    return {"id": table.id}
+
+
+def _require_free_name(write: Write, table: Table, name: str) -> None:
+    if any(folded(other.name) == folded(name) for other in tables_of(write.house).exclude(pk=table.id)):
+        raise Conflict("name_taken", _("Another table is called “%(name)s”.") % {"name": name}, "name")

@@ -1,0 +1,177 @@
+"""Changing a house's settings, its staff and their ways in."""
+
+from collections.abc import Mapping
+from zoneinfo import available_timezones
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import BadInput, Conflict, Forbidden, Locked
+from tables.houses.api_tokens import issue_api_token
+from tables.houses.models import ApiToken, House, Role, Staff, User
+from tables.houses.pins import LOCK_TIME, forget_tries, take_a_try
+from tables.houses.staffing import _require_power_over as require_power_over
+from tables.houses.staffing import new_user
+from tables.records import Id, find
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+def changes(record: object, values: Mapping[str, object]) -> dict[str, list[object]]:
+    """Before and after, for the audit line."""
+    return {
+        name: [getattr(record, name), new] for name, new in values.items() if getattr(record, name) != new
+    }
+
+
+@use_case(Role.MANAGER)
+def set_house_settings(write: Write, *, name: str, time_zone: str) -> Answer:
+    if time_zone != write.house.time_zone and time_zone not in available_timezones():
+        raise BadInput("unknown_time_zone", _("There is no such time zone."), "time_zone")
+    values = {"name": limits.checked_name(name), "time_zone": time_zone}
+    write.details = changes(write.house, values)
+    House.objects.filter(pk=write.house.id).update(**values)
+    return {"id": write.house.id}
+
+
+@use_case(Role.MANAGER)
+def edit_staff(write: Write, *, staff_id: Id, name: str, role: str) -> Answer:
+    staff = _subordinate(write, staff_id)
+    require_power_over(write, role)
+    if role != Role.OWNER:
+        _require_another_owner(staff, "role")
+    values = {"name": limits.checked_name(name), "role": role}
+    write.details = changes(staff, values)
+    Staff.objects.filter(pk=staff.id).update(**values)
+    return {"id": staff.id}
+
+
+@use_case(Role.MANAGER)
+def set_staff_active(write: Write, *, staff_id: Id, is_active: bool) -> Answer:
+    """Their records stay. Their PIN, their sign-in here and their API tokens stop working."""
+    staff = _subordinate(write, staff_id)
+    if not is_active:
+        _require_another_owner(staff)
+        if Visit.objects.filter(crew=staff, left_at=None).exists():
+            raise Conflict(
+                "on_shift", _("%(name)s is clocked in. Clock them out first.") % {"name": staff.name}
+            )
+        # Otherwise they would come back to life with the person.
+        staff.api_tokens.filter(revoked_at=None).update(revoked_at=write.now)
+    write.details = changes(staff, {"is_active": is_active})
+    Staff.objects.filter(pk=staff.id).update(is_active=is_active)
+    return {"id": staff.id}
+
+
+@use_case(Role.MANAGER)
+def give_login(write: Write, *, staff_id: Id, username: str, password: str) -> Answer:
+    staff = _subordinate(write, staff_id)
+    return _attach(write, staff, new_user(username, password))
+
+
+@use_case(Role.OWNER)
+def share_login(write: Write, *, staff_id: Id, user_id: Id) -> Answer:
+    """Let someone who works in the owner's other houses sign in to this one too."""
+    return _attach(write, _subordinate(write, staff_id), find(shareable_logins(write.staff), user_id))
+
+
+def shareable_logins(owner: Staff) -> QuerySet[User]:
+    posts = Staff.objects.filter(house__in=houses_owned_by(owner), is_active=True)
+    return User.objects.filter(pk__in=posts.values("user")).exclude(posts__house=owner.house_id)
+
+
+def houses_owned_by(staff: Staff) -> QuerySet[House]:
+    if staff.user_id is None:
+        return House.objects.none()
+    posts = Staff.objects.filter(user_id=staff.user_id, role=Role.OWNER, is_active=True)
+    return House.objects.filter(pk__in=posts.values("house"))
+
+
+@use_case()
+def set_password(write: Write, *, staff_id: Id, password: str) -> Answer:
+    """A password opens every house that its user works in, so whoever resets it must answer for them all."""
+    staff = find(Staff.objects.filter(house=write.house).select_related("user"), staff_id)
+    if staff.id != write.staff.id:
+        write.require(Role.MANAGER)
+        require_power_over(write, staff.role)
+    if staff.user is None:
+        raise Conflict("no_login", _("%(name)s has no login.") % {"name": staff.name})
+    # A post that has lapsed counts too, since it can be taken up again.
+    elsewhere = staff.user.posts.exclude(house=write.house).exclude(house__in=houses_owned_by(write.staff))
+    outranks = staff.user.is_superuser and not (write.staff.user and write.staff.user.is_superuser)
+    if staff.id != write.staff.id and (outranks or elsewhere.exists()):
+        message = _("This login also opens a house that you do not own, so you cannot set its password.")
+        raise Forbidden("works_elsewhere", message)
+    store_password(staff.user, password)
+    return {"id": staff.id, "username": staff.user.username}
+
+
+def store_password(user: User, password: str) -> None:
+    """Also signs the user out everywhere."""
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise BadInput("weak_password", " ".join(error.messages), "password") from None
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    forget_tries(f"password:{user.id}")
+
+
+def confirm_password(staff: Staff, password: str) -> None:
+    """Proof of more than a PIN. Call outside any transaction, so that a failed try counts."""
+    if staff.user is None:
+        raise Forbidden("pin_only", _("A PIN is not enough for this. It needs someone with a login."))
+    subject = f"password:{staff.user_id}"
+    try:
+        take_a_try(subject)
+    except Locked:
+        message = _("Too many wrong passwords. Wait %(minutes)s min.") % {"minutes": LOCK_TIME.seconds // 60}
+        raise Locked("locked", message, "own_password") from None
+    if not staff.user.check_password(password):
+        raise Forbidden("wrong_password", _("That is not your password."), "own_password")
+    forget_tries(subject)
+
+
+@use_case(Role.OWNER, secrets=("token",))
+def grant_api_token(write: Write, *, name: str, staff_id: Id) -> Answer:
+    """The token acts in this person's name, with their role."""
+    staff = find(Staff.objects.filter(house=write.house, is_active=True), staff_id)
+    answer = issue_api_token(write, name=name)
+    ApiToken.objects.filter(pk=answer["id"]).update(staff=staff)
+    write.details = {"staff": staff.id, "role": staff.role}
+    return answer
+
+
+@use_case(Role.OWNER)
+def revoke_api_token(write: Write, *, token_id: Id) -> Answer:
+    token = find(ApiToken.objects.filter(house=write.house), token_id)
+    token.revoked_at = token.revoked_at or write.now
+    token.save(update_fields=["revoked_at"])
+    return {"id": token.id}
+
+
+def _subordinate(write: Write, staff_id: Id) -> Staff:
+    staff = find(Staff.objects.filter(house=write.house), staff_id)
+    require_power_over(write, staff.role)
+    return staff
+
+
+def _attach(write: Write, staff: Staff, user: User) -> Answer:
+    if staff.user_id:
+        raise Conflict("has_login", _("%(name)s already has a login.") % {"name": staff.name})
+    Staff.objects.filter(pk=staff.id).update(user=user)
+    write.details = {"username": [None, user.username]}
+    return {"id": staff.id}
+
+
+def _require_another_owner(staff: Staff, field: str | None = None) -> None:
+    """An owner with only a PIN cannot stand in for one who can sign in."""
+    others = Staff.objects.filter(house_id=staff.house_id, role=Role.OWNER, is_active=True).exclude(
+        pk=staff.id
+    )
+    if staff.holds(Role.OWNER) and not (others.exclude(user=None) if staff.user_id else others).exists():
+        message = _("The house needs an owner who can sign in. Make someone else an owner first.")
+        raise Conflict("last_owner", message, field)

@@ -1,0 +1,37 @@
+"""What looking through a file turned up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tables.errors import BadInput, Refusal
+
+MAX_PROBLEMS = 1000
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    line: int
+    field: str
+    message: str
+
+
+class TooManyProblems(Exception):
+    """Looking further would only make the list longer."""
+
+
+@dataclass
+class Findings:
+    problems: list[Problem] = field(default_factory=list)
+
+    def refuse(self, line: int, refusal: Refusal) -> None:
+        self.problems.append(Problem(line, refusal.field or "", refusal.message))
+        if len(self.problems) >= MAX_PROBLEMS:
+            raise TooManyProblems
+
+
+class BadRows(BadInput):
+    """Nothing is stored unless every row is good."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__("bad_rows", problems[0].message)
+        self.problems = list(problems)
