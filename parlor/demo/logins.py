@@ -24,7 +24,7 @@ OWNER = Login("owner", "見本オーナー", Role.OWNER, "1111")
 MANAGER = Login("manager", "見本店長", Role.MANAGER, "2222")
 CLERK = Login("staff", "見本スタッフ", Role.STAFF, "3333")
 LOGINS = (OWNER, MANAGER, CLERK)
-CREW_NAMES = ("見本 東", "見本 南", "見本 西", "見本 北")
+CREW_NAMES = ("見本 松", "見本 竹", "見本 梅", "見本 桜")
 
 
 def quick_hash(secret: str) -> str:

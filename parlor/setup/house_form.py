@@ -92,8 +92,7 @@ class HouseForm(forms.Form):
         stock = {
             n: text for n, text in self.sent.items() if n.startswith(_STOCK_FIELD) and n not in self.fields
         }
-        visible = {field.name for node in self.questions.nodes for field in node.all_fields()}
-        return {"shown": self.preset, **self.rules.carried(visible), **others, **stock}
+        return {"shown": self.preset, **self.rules.carried(self.questions.nodes), **others, **stock}
 
     def example_rate_id(self) -> str:
         ids = [rate.id for rate in self.rules.base.rates]

@@ -33,7 +33,7 @@ def _whole_day(day: SampleDay) -> Iterator[Script]:
     for hour in day.random.choices(range(len(HOURS[weekday])), HOURS[weekday], k=count):
         rate = _rates_by_demand(day)[day.random.randrange(5)]
         start = day.hours.opens_at + GATHERING + timedelta(hours=hour) + day.minutes(10, 45)
-        if slots := _slots(day, rate, start, day.hours.ends_at, day.random.randint(5, 10)):
+        if slots := _slots(day, rate, start, day.hours.ends_at, day.random.randint(5, 9)):
             yield sitting(day, rate, [replace(slot, with_crew=day.chance(CREW_SHARE)) for slot in slots])
 
 
