@@ -7,6 +7,7 @@ class EntryKind(models.TextChoices):
     """Stored in the books and covered by their hash: add values, never rename one."""
 
     FLOAT = "float", _("Opening float")
+    OPENING = "opening", pgettext_lazy("entry", "Opening balances")
     TOKEN_RECEIPT = "token_receipt", _("Token stock received")
     CHECK_IN = "check_in", pgettext_lazy("entry", "Check-in")
     TOP_UP = "top_up", pgettext_lazy("entry", "Top-up")
