@@ -1,0 +1,86 @@
+"""Drives the front desk as staff do, by its Japanese labels, and counts the taps."""
+
+from playwright.sync_api import expect
+
+from tests.shop import PASSWORD
+
+expect.set_options(timeout=15_000)
+
+
+class Desk:
+    def __init__(self, page, username="a-clerk"):
+        self.page, self.sheet, self.taps = page, page.locator("#sheet"), 0
+        page.goto("/desk/")
+        page.get_by_label("ユーザー名").fill(username)
+        page.get_by_label("パスワード").fill(PASSWORD)
+        page.get_by_role("button", name="ログイン").click()
+        page.wait_for_url("**/desk/")
+
+    def tap(self, target):
+        self.taps += 1
+        target.click()
+
+    def press(self, name, within=None):
+        """Tap the button or link of that name in the open sheet, or in `within`."""
+        place = within or self.sheet
+        self.tap(
+            place.get_by_role("button", name=name, exact=True).or_(
+                place.get_by_role("link", name=name, exact=True)
+            )
+        )
+
+    def choose(self, text):
+        self.tap(self.sheet.locator("label.choice", has_text=text).first)
+
+    def fill(self, **fields):
+        """By field name; write `tokens_card` for `tokens-card`."""
+        for name, value in fields.items():
+            dashed = "-".join(name.rsplit("_", 1))
+            self.sheet.locator(f"[name='{name}'], [name='{dashed}']").fill(str(value))
+
+    def finish(self, name):
+        self.press(name)
+        expect(self.sheet).to_be_hidden()
+
+    def go(self, name):
+        self.press(name, self.page.locator(".topbar nav"))
+        expect(self.page.locator("h1")).to_contain_text(name)
+
+    def table(self, number=1):
+        return self.page.get_by_role("region", name=f"{number}番卓", exact=True)
+
+    def open_person(self, name):
+        self.tap(self.page.locator("#floor a[id^=visit-]", has_text=name))
+        expect(self.sheet.locator("h2")).to_contain_text(name)
+
+    def open_result(self, table=1):
+        self.press("結果入力", self.table(table))
+        expect(self.sheet.locator("[data-keypad]").first).to_be_focused()
+
+    def type_scores(self, *hundreds):
+        for score in hundreds:
+            self.page.keyboard.type(str(score))
+            self.page.keyboard.press("Enter")
+
+    def add_and_check_in(self, name, rates):
+        self.page.get_by_role("searchbox").fill(name)
+        self.tap(self.page.get_by_role("link", name="新規会員として登録"))
+        self.press("登録して受付へ")
+        expect(self.sheet.get_by_role("button", name="来店受付")).to_be_visible()
+        for rate in rates:
+            self.choose(rate)
+
+    def seat(self, names, rate=None, table=1):
+        self.tap(self.table(table).locator("a[id^=table-]"))
+        expect(self.sheet.locator("[data-seating]")).to_be_visible()
+        for seated in self.sheet.locator("[name=visits]").all():
+            seated.uncheck()
+        for choice in [rate, *names] if rate else names:
+            self.choose(choice)
+        self.finish("ゲーム開始")
+
+    def approve(self, pin="2222"):
+        self.sheet.get_by_label("承認者のPIN").fill(pin)
+
+    def says(self, text):
+        expect(self.page.locator("#toast")).to_contain_text(text)
