@@ -1,0 +1,105 @@
+"""The staff's side of the kiosk: PIN codes, cards, locks, slips and calls."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.taps import TapForm, tap
+from parlor.kiosk.links import phone_qr, qr_image
+from parlor.sheets import done, form_sheet, show_sheet
+from tables.houses.profiles import house_rates
+from tables.kiosks import cards
+from tables.kiosks.calls import answer_call
+from tables.kiosks.guessing import is_locked, unlock_member
+from tables.kiosks.pins import CODE_TIME, issue_pin_code, pin_code_of
+from tables.members.search import members_of
+from tables.records import find
+from tables.visits.lookup import visits_of
+
+
+@staff_page()
+def access(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    return _access_sheet(request, member_id)
+
+
+@staff_page()
+@require_POST
+def pin_code(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    form = TapForm(request, lambda caller: issue_pin_code(caller, member_id=member_id))
+    return _then_access(form, member_id, "", title=_("Issue a one-time code"))
+
+
+@staff_page()
+@require_POST
+def unlock(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    form = TapForm(request, lambda caller: unlock_member(caller, member_id=member_id))
+    return _then_access(form, member_id, _("The lock is lifted."), title=_("Lift the lock"))
+
+
+@staff_page()
+def new_card(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    find(members_of(request.house), member_id)
+    form = TapForm(request, lambda caller: cards.issue_card(caller, member_id=member_id))
+    intro = _("The member's present card stops working, at the desk and on the tablet.")
+    return _then_access(form, member_id, _("The card is ready to print."), _("Issue a new card"), intro=intro)
+
+
+@staff_page()
+def cancel_card(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    find(members_of(request.house), member_id)
+    form = TapForm(request, lambda caller: cards.cancel_card(caller, member_id=member_id))
+    intro = _("The member's present card stops working, at the desk and on the tablet.")
+    message, title = _("The card is cancelled."), _("Cancel the card")
+    return _then_access(form, member_id, message, title, intro=intro, is_dangerous=True)
+
+
+@staff_page()
+def card(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    member = find(members_of(request.house), member_id)
+    if not cards.has_printed_card(member):
+        raise Http404
+    # Capitals make a smaller QR code, and a scan is read in either case.
+    context = {"member": member, "qr": qr_image(member.card_code.upper())}
+    return render(request, "kiosk/desk/card.html", context)
+
+
+@staff_page()
+def slip(request: StaffRequest, visit_id: UUID) -> HttpResponse:
+    visit = find(visits_of(request.house).filter(crew=None, left_at=None), visit_id)
+    rates = [rate.name for rate in house_rates(request.house).values() if rate.id in visit.rates]
+    context = {"visit": visit, "rates": rates, "qr": phone_qr(request, visit)}
+    return render(request, "kiosk/desk/slip.html", context)
+
+
+@staff_page()
+@require_POST
+def answer(request: StaffRequest, call_id: UUID) -> HttpResponse:
+    return tap(request, lambda caller: answer_call(caller, call_id=call_id))
+
+
+def _then_access(form: TapForm, member_id: UUID, message: str, title: str, **more: object) -> HttpResponse:
+    request = form.request
+    return form_sheet(
+        form,
+        lambda answer: done(request, message, _access_sheet(request, member_id)),
+        "forms/sheet.html",
+        title=title,
+        submit=title,
+        **more,
+    )
+
+
+def _access_sheet(request: StaffRequest, member_id: UUID) -> HttpResponse:
+    member = find(members_of(request.house), member_id)
+    context = {
+        "member": member,
+        "code": pin_code_of(member),
+        "code_minutes": CODE_TIME.seconds // 60,
+        "is_locked": is_locked(member),
+        "has_printed_card": cards.has_printed_card(member),
+    }
+    return show_sheet(request, "kiosk/desk/access.html", context)

@@ -1,0 +1,36 @@
+"""Addresses for another device to open, and their QR codes."""
+
+from ipaddress import ip_address
+
+import segno
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+from django.urls import reverse
+
+from parlor.serving import network_addresses
+from tables.kiosks.sessions import phone_token_of
+from tables.models import Visit
+
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
+
+
+def qr_image(text: str) -> str:
+    return segno.make(text, error="m", micro=False).svg_data_uri(light="#fff", omitsize=True)
+
+
+def address_for_others(request: HttpRequest, path: str) -> str:
+    """On the shop's own PC the site is `localhost`, which would lead a phone nowhere."""
+    host, port = split_domain_port(request.get_host())
+    if host in _THIS_COMPUTER:
+        for address in map(ip_address, network_addresses()):
+            if not (address.is_loopback or address.is_link_local):
+                return f"{request.scheme}://{address}{f':{port}' if port else ''}{path}"
+    return request.build_absolute_uri(path)
+
+
+def phone_path(visit: Visit) -> str:
+    return reverse("kiosk:phone", args=[visit.id, phone_token_of(visit.id)])
+
+
+def phone_qr(request: HttpRequest, visit: Visit) -> str:
+    return qr_image(address_for_others(request, phone_path(visit)))

@@ -1,0 +1,53 @@
+"""What guests ask of the desk from a kiosk."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables.errors import Conflict
+from tables.houses.models import House
+from tables.kiosks.devices import acting_kiosk
+from tables.kiosks.models import GuestCall
+from tables.records import Id, find
+from tables.seating.moves import set_intent
+from tables.visits.lookup import present_guest
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+
+def open_calls(house: House) -> QuerySet[GuestCall]:
+    """Oldest first, in one query. A call lapses when its guest leaves or the day is closed."""
+    calls = GuestCall.objects.filter(
+        house=house, day__house=house, day__closed_at=None, answered_at=None, visit__left_at=None
+    )
+    return calls.select_related("kiosk", "visit__member", "visit__table").order_by("at")
+
+
+@use_case()
+def call_staff(write: Write, *, visit_id: Id | None = None) -> Answer:
+    return _call(write, GuestCall.Kind.STAFF, present_guest(write, visit_id) if visit_id else None)
+
+
+@use_case()
+def call_last_game(write: Write, *, visit_id: Id) -> Answer:
+    visit = present_guest(write, visit_id)
+    if visit.table_id is None:
+        raise Conflict("not_seated", _("You are not at a table. To leave, please ask at the desk."))
+    set_intent(write, visit_id=visit.id, intent=Visit.Intent.LAST)
+    return _call(write, GuestCall.Kind.LAST_GAME, visit)
+
+
+@use_case()
+def answer_call(write: Write, *, call_id: Id) -> Answer:
+    call = find(GuestCall.objects.filter(house=write.house), call_id)
+    call.answered_at = call.answered_at or write.now
+    call.save(update_fields=["answered_at"])
+    return {"id": call.id}
+
+
+def _call(write: Write, kind: GuestCall.Kind, visit: Visit | None) -> Answer:
+    """Asking again adds nothing while the first call stands."""
+    asked = {"kind": kind, "kiosk": acting_kiosk(write), "visit": visit}
+    call = open_calls(write.house).filter(**asked).first() or GuestCall.objects.create(
+        house=write.house, day=write.day, at=write.now, **asked
+    )
+    return {"id": call.id}

@@ -1,0 +1,129 @@
+"""Adding, pairing and revoking the devices that guests use."""
+
+import secrets
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables import clock, limits
+from tables.errors import Conflict, Forbidden, Locked
+from tables.houses.api_tokens import digest_of
+from tables.houses.models import House, Role
+from tables.houses.pins import LOCK_TIME, forget_tries, take_a_try
+from tables.kiosks.codes import derived_digits, derived_token, is_code
+from tables.kiosks.models import GuestSession, Kiosk, KioskActor
+from tables.records import Id, find
+from tables.writing.path import Answer, Caller, Write, use_case
+
+MOST_KIOSKS = 200
+PAIRING_TIME = timedelta(minutes=10)
+PAIRING_DIGITS = 8
+PAIRING_TRIES = 10
+
+
+def kiosks_of(house: House) -> QuerySet[Kiosk]:
+    return Kiosk.objects.filter(house=house, revoked_at=None).order_by("created_at", "name")
+
+
+def find_kiosk(token: str, kind: Kiosk.Kind) -> Kiosk | None:
+    live = Kiosk.objects.filter(digest=digest_of(token), kind=kind, revoked_at=None)
+    return live.select_related("house", "actor__house").first()
+
+
+def caller_for(kiosk: Kiosk, key: str | None = None) -> Caller:
+    return Caller(kiosk.actor, key)
+
+
+def acting_kiosk(write: Write) -> Kiosk:
+    kiosk = kiosks_of(write.house).filter(actor=write.staff.id).first()
+    if kiosk is None:
+        raise Forbidden("not_a_kiosk", _("Only a paired tablet can do this."))
+    return kiosk
+
+
+def api_token_of(kiosk_id: Id) -> str:
+    return derived_token("token", kiosk_id)
+
+
+def pairing_code_of(kiosk: Kiosk) -> str:
+    """Empty unless the kiosk is waiting to be paired."""
+    if kiosk.pair_by is None or kiosk.pair_by <= clock.now():
+        return ""
+    return derived_digits("pairing", PAIRING_DIGITS, kiosk.id, kiosk.pair_by.timestamp())
+
+
+@use_case(Role.MANAGER)
+def add_api_kiosk(write: Write, *, name: str) -> Answer:
+    """Its token is `api_token_of` its id, so a replay can give it again though it is stored nowhere."""
+    kiosk = _new_kiosk(write, name, Kiosk.Kind.API)
+    kiosk.digest = digest_of(api_token_of(kiosk.id))
+    kiosk.save()
+    return {"id": kiosk.id, "name": kiosk.name}
+
+
+@use_case(Role.MANAGER)
+def add_tablet(write: Write, *, name: str) -> Answer:
+    kiosk = _new_kiosk(write, name, Kiosk.Kind.TABLET)
+    kiosk.pair_by = write.now + PAIRING_TIME
+    kiosk.save()
+    return {"id": kiosk.id}
+
+
+@use_case(Role.MANAGER)
+def renew_pairing(write: Write, *, kiosk_id: Id) -> Answer:
+    """Whichever device takes the new code replaces the one paired before."""
+    kiosk = find(kiosks_of(write.house).filter(kind=Kiosk.Kind.TABLET), kiosk_id)
+    kiosk.pair_by = write.now + PAIRING_TIME
+    kiosk.save(update_fields=["pair_by"])
+    return {"id": kiosk.id}
+
+
+@use_case(Role.MANAGER)
+def revoke_kiosk(write: Write, *, kiosk_id: Id) -> Answer:
+    kiosk = find(Kiosk.objects.filter(house=write.house), kiosk_id)
+    kiosk.revoked_at, kiosk.pair_by = kiosk.revoked_at or write.now, None
+    kiosk.save(update_fields=["revoked_at", "pair_by"])
+    GuestSession.objects.filter(kiosk=kiosk).delete()
+    return {"id": kiosk.id}
+
+
+def redeem_pairing_code(code: str, address: str) -> str:
+    """The tablet's token. Call outside any transaction, so that a failed try counts."""
+    subject = f"pairing:{address[:80]}"
+    try:
+        take_a_try(subject, tries=PAIRING_TRIES)
+    except Locked:
+        message = _("Too many wrong codes. Wait %(minutes)s min.") % {"minutes": LOCK_TIME.seconds // 60}
+        raise Locked("locked", message, "code") from None
+    for kiosk in Kiosk.objects.filter(pair_by__gt=clock.now()).select_related("actor__house"):
+        if is_code(code, pairing_code_of(kiosk)):
+            token = pair_tablet(caller_for(kiosk), code=code)["token"]
+            forget_tries(subject)
+            return str(token)
+    raise _wrong_code()
+
+
+@use_case(secrets=("token",))
+def pair_tablet(write: Write, *, code: str) -> Answer:
+    kiosk, token = acting_kiosk(write), secrets.token_urlsafe(32)
+    if not is_code(code, pairing_code_of(kiosk)):
+        raise _wrong_code()
+    kiosk.digest, kiosk.pair_by = digest_of(token), None
+    kiosk.save(update_fields=["digest", "pair_by"])
+    GuestSession.objects.filter(kiosk=kiosk).delete()
+    return {"id": kiosk.id, "token": token}
+
+
+def _wrong_code() -> Forbidden:
+    return Forbidden("wrong_code", _("That code is wrong, used or too old. Get a new one."), "code")
+
+
+def _new_kiosk(write: Write, name: str, kind: Kiosk.Kind) -> Kiosk:
+    name = limits.checked_name(name)
+    if kiosks_of(write.house).count() >= MOST_KIOSKS:
+        message = _("A house can have %(most)s tablets. Revoke one first.") % {"most": MOST_KIOSKS}
+        raise Conflict("too_many_kiosks", message)
+    label = (_("Guests' tablet: %(name)s") % {"name": name})[: limits.NAME_LENGTH]
+    actor = KioskActor.objects.create(house=write.house, name=label, role=Role.STAFF, is_active=False)
+    return Kiosk(house=write.house, kind=kind, name=name, actor=actor, created_at=write.now)

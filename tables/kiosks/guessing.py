@@ -1,0 +1,84 @@
+"""The limits on guessing at a kiosk. A number that nobody holds is treated like any other."""
+
+import math
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db.models import Count, Max
+from django.utils.translation import gettext as _
+
+from ledger.locking import write_transaction
+from tables import clock
+from tables.errors import Locked
+from tables.houses.models import PinAttempts
+from tables.houses.pins import LOCK_TIME, TRIES, forget_tries, take_a_try
+from tables.kiosks.codes import derived_token
+from tables.kiosks.models import Guess, Kiosk
+from tables.members.models import Member
+from tables.members.register import find_member
+from tables.records import Id
+from tables.writing.path import Answer, Write, use_case
+
+MANY_NUMBERS = 10
+MEMORY = timedelta(minutes=10)
+PAUSE = timedelta(seconds=30)
+_NUMBERS = range(2**31)
+
+
+def member_if(
+    kiosk: Kiosk, number: int, secret: str, key: str | None, is_right: Callable[[Member | None], bool]
+) -> Member | None:
+    """The holder of this number, if `is_right` agrees. Call outside any transaction, so that a miss counts.
+
+    A resend under the same `key` is judged again, but not counted again.
+    """
+    member = _holder(kiosk, number)
+    # A merged duplicate's number shares the tries of the member who was kept.
+    number = member.number if member else number
+    subject = _subject(kiosk.house_id, number)
+    fingerprint = derived_token("guess", key, number, secret) if key else ""
+    with write_transaction():
+        Kiosk.objects.select_for_update().get(pk=kiosk.pk)
+        kiosk.guesses.filter(at__lte=clock.now() - MEMORY).delete()
+        if not (fingerprint and kiosk.guesses.filter(fingerprint=fingerprint).exists()):
+            _slow_down(kiosk)
+            take_a_try(subject)
+            Guess.objects.create(kiosk=kiosk, number=number, fingerprint=fingerprint, at=clock.now())
+    if not is_right(member):
+        return None
+    with write_transaction():
+        kiosk.guesses.filter(number=number).delete()
+    forget_tries(subject)
+    return member
+
+
+def is_locked(member: Member) -> bool:
+    tries = PinAttempts.objects.filter(subject=_subject(member.house_id, member.number))
+    return tries.filter(count__gte=TRIES, last_at__gt=clock.now() - LOCK_TIME).exists()
+
+
+@use_case()
+def unlock_member(write: Write, *, member_id: Id) -> Answer:
+    member = find_member(write, member_id)
+    forget_tries(_subject(member.house_id, member.number))
+    Guess.objects.filter(kiosk__house=write.house, number=member.number).delete()
+    return {"id": member.id}
+
+
+def _holder(kiosk: Kiosk, number: int) -> Member | None:
+    members = Member.objects.filter(house=kiosk.house_id).select_related("merged_into")
+    member = members.filter(number=number).first() if number in _NUMBERS else None
+    return member and (member.merged_into or member)
+
+
+def _slow_down(kiosk: Kiosk) -> None:
+    recent = kiosk.guesses.aggregate(numbers=Count("number", distinct=True), last=Max("at"))
+    if recent["numbers"] >= MANY_NUMBERS:
+        seconds = math.ceil((recent["last"] + PAUSE - clock.now()).total_seconds())
+        if seconds > 0:
+            message = _("There have been many wrong tries here. Please wait %(seconds)s seconds.")
+            raise Locked("slowed", message % {"seconds": seconds})
+
+
+def _subject(house_id: Id, number: int) -> str:
+    return f"member:{house_id}:{number}"

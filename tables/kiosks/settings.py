@@ -1,0 +1,23 @@
+"""What a house lets its kiosks show."""
+
+from tables import limits
+from tables.houses.models import House, Role
+from tables.kiosks.models import KioskSettings
+from tables.writing.path import Answer, Write, use_case
+
+MOST_GAMES = 5000
+
+
+def settings_of(house: House) -> KioskSettings:
+    return KioskSettings.objects.filter(house=house).first() or KioskSettings(house=house)
+
+
+@use_case(Role.MANAGER)
+def set_kiosk_settings(write: Write, *, shows_money: bool, monthly_games: int, yearly_games: int) -> Answer:
+    write.details = {
+        "shows_money": shows_money,
+        "monthly_games": limits.checked_sum(monthly_games, "monthly_games", most=MOST_GAMES),
+        "yearly_games": limits.checked_sum(yearly_games, "yearly_games", most=MOST_GAMES),
+    }
+    KioskSettings.objects.update_or_create(house=write.house, defaults=write.details)
+    return {"id": write.house.id}
