@@ -104,7 +104,7 @@ def draw(request: StaffRequest, table: Table) -> HttpResponse:
 
 @table_page
 def nagashi(request: StaffRequest, table: Table) -> HttpResponse:
-    return entry_sheet(forms.NagashiForm(request, table), pgettext("key", "Nagashi"))
+    return entry_sheet(forms.NagashiForm(request, table), pgettext("score sheet", "Nagashi"))
 
 
 @table_page

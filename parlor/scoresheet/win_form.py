@@ -70,6 +70,7 @@ class WinForm(HandForm):
         """Each possible winner's fields, the one who was tapped first."""
         return [
             {
+                "seat": seat,
                 "name": self.table.names[seat],
                 "value": self[f"{seat}-value"],
                 "liable": self[f"{seat}-liable"],

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
 
 from parlor.scoresheet.labels import hand_label
 from rules.sheet import GameCalled
+from tables import clock
 from tables.scoresheets.reading import HandInPlay
 from tests.rules.entries import draw, ruling_number, win
 from tests.rules.houses import A, text_of
@@ -135,3 +138,20 @@ def test_another_house_sees_nothing(client, keeper, account_shop):
     client.force_login(account_shop.clerk.staff.user)
     assert client.get(address(keeper)).status_code == 404
     assert client.get(reverse("scoresheet:rulings"), {"game": keeper.id}).status_code == 404
+
+
+def test_a_riichi_is_taken_back_by_the_same_button(client, keeper):
+    send(client, keeper, "riichi", seat=2)
+    [line] = keeper.sheet.lines
+    assert address(keeper, "take_back", line.row.id) in client.get(address(keeper)).text
+    send(client, keeper, "take_back", line.row.id)
+    assert keeper.scores == (25000,) * 4
+
+
+def test_the_sheet_says_when_time_is_up_and_can_end_the_game(client, db):
+    keeper = signed_in(client, Keeper(Shop(text_of("B", play={"time_limit": 50})).open(), "east"))
+    assert "制限時間" not in client.get(address(keeper)).text
+    with clock.set_to(keeper.game.started_at + timedelta(minutes=50)):
+        assert "制限時間の50分" in client.get(address(keeper)).text
+    send(client, keeper, "end")
+    assert reverse("desk:result", args=[keeper.id]) in client.get(address(keeper)).text

@@ -55,13 +55,13 @@ LINES = {
 }
 
 OTHER_LINES = {
-    "A": "one han; Old yaku; fifth kan; all four tiles; tile just drawn; ron beats; no liability; taken back; "
-    "proper words; softly; criticism; last game; without restrictions; confirm a yakuman; neighbouring rates; "
-    "whatever its picture; cards or cash; buys back",
+    "A": "one han; Old yaku; fifth kan; all four tiles; tile just drawn; ron beats; no liability; taken "
+    "back; proper words; softly; criticism; last game; without restrictions; confirm a yakuman; "
+    "neighbouring rates; whatever its picture; cards or cash; buys back",
     "B": "need a pair; no green dragon; beat chi; taken back; Own up; 2 han 25 fu; own calls; after riichi",
-    "C": "chance yaku; optional; no pinfu; four of a kind; consecutive triplets; first draw; is wild; chiihou; "
-    "last-tile wins; closed kan on the last; are no yaku; must be turned; no liability; have exposed; "
-    "adds one han; own pon or riichi; bust chip",
+    "C": "chance yaku; optional; no pinfu; four of a kind; consecutive triplets; first draw; is wild; "
+    "chiihou; last-tile wins; closed kan on the last; are no yaku; must be turned; no liability; have"
+    " exposed; adds one han; own pon or riichi; bust chip",
 }
 
 
