@@ -42,7 +42,9 @@ def payouts(profile: Profile, rate: Rate) -> list[Payouts]:
 def _table(profile: Profile, rate: Rate, afloat: int | None) -> Payouts:
     limits = [band.down_to - 1000 for band in rate.below_zero if band.down_to]
     lowest = max(min([_USUAL_LOWEST, *limits]), _LOWEST)
-    scores = range(profile.total_score // 2000 * 1000, lowest - 1, -_STEP)
+    # Second place holds over half of all points only when others are below zero.
+    highest = profile.total_score // 2000 * 1000 + 5000
+    scores = range(highest, lowest - 1, -_STEP)
     by_score = {score: _cells(profile, rate, score, afloat) for score in scores}
     by_score = {score: cells for score, cells in by_score.items() if any(cell is not None for cell in cells)}
     rows: list[Row] = []

@@ -24,6 +24,7 @@ _ORDER = (
     "bust_bonus",
     *PRICES,
 )
+_LABELS = {"below_zero": "below_zero.last_pays"}
 _RATES_ACROSS = 4
 
 
@@ -32,14 +33,18 @@ def rate_table(profile: Profile, keys: tuple[str, ...] = _ORDER) -> list[dict[st
     tables = []
     for start in range(0, len(profile.rates), _RATES_ACROSS):
         rates = profile.rates[start : start + _RATES_ACROSS]
-        rows = [(word_key(f"rates.{key}"), [_cell(profile, rate, key) for rate in rates]) for key in keys]
+        rows = [
+            (word_key(f"rates.{_LABELS.get(key, key)}"), [_cell(profile, rate, key) for rate in rates])
+            for key in keys
+        ]
         tables.append({"names": [rate.name for rate in rates], "rows": [row for row in rows if any(row[1])]})
     return tables
 
 
 def word_money(value: int, unit: str) -> str:
     unit = pgettext("print", "yen") if unit == "円" else unit
-    return pgettext("print", "%(amount)s %(unit)s") % {"amount": amount(value), "unit": unit}
+    words = pgettext("print", "%(amount)s %(unit)s") % {"amount": amount(value), "unit": unit}
+    return words.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def word_chips(count: int) -> str:

@@ -19,9 +19,10 @@ Fact = tuple[str, str]
 
 def rule_sheet(profile: Profile) -> dict[str, Any]:
     own_lines = {
-        heading: [word_text(line.text) for line in profile.lines if line.section == section]
-        for section, heading in SHEET_SECTIONS.items()
+        section: [word_text(line.text) for line in profile.lines if line.section == section]
+        for section in SHEET_SECTIONS
     }
+    beside_facts = {"payments": own_lines.pop("scoring")}
     facts = {
         "play": _course(profile),
         "payments": _hands(profile),
@@ -32,9 +33,13 @@ def rule_sheet(profile: Profile) -> dict[str, Any]:
         "name": profile.name,
         "scores": word_scores(profile),
         "rates": rate_table(profile),
-        "facts": [(word_key(key), listed) for key, rows in facts.items() if (listed := list(rows))],
+        "facts": [
+            (word_key(key), listed, beside_facts.get(key))
+            for key, rows in facts.items()
+            if (listed := list(rows))
+        ],
         "score_table": profile.payments.table,
-        "lines": [(heading, lines) for heading, lines in own_lines.items() if lines],
+        "lines": [(SHEET_SECTIONS[section], lines) for section, lines in own_lines.items() if lines],
         "penalties": list(_penalties(profile)),
         "rulings": [
             (offence, [_ruling(profile, ruling) for ruling in cases])
@@ -106,7 +111,8 @@ def _hands(profile: Profile) -> Iterator[Fact]:
 
 def _settlement(profile: Profile) -> Iterator[Fact]:
     result = profile.result
-    yield _stated("result.uma", result.uma)
+    if any(result.uma):
+        yield _stated("result.uma", result.uma)
     if result.rank_only:
         yield word_key("result.rank_only"), _("Only places count here, not scores or oka.")
     else:

@@ -1,4 +1,4 @@
-"""Adding and revising rule profiles."""
+"""Adding, revising and retiring rule profiles."""
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -7,8 +7,9 @@ from ledger.accounts import register_token
 from ledger.errors import FaceValueConflict
 from rules.profile import load_profile
 from tables.errors import Conflict
+from tables.houses.ended_rates import clear_ended_rates
 from tables.houses.models import Role, RuleSet, RuleVersion
-from tables.houses.profiles import house_rates
+from tables.houses.profiles import current_versions, house_rates
 from tables.records import Id, find
 from tables.writing.path import Answer, Write, use_case
 
@@ -20,8 +21,37 @@ def add_rule_set(write: Write, *, text: str) -> Answer:
 
 
 @use_case(Role.MANAGER)
-def revise_rule_set(write: Write, *, rule_set_id: Id, text: str) -> Answer:
-    return _save_version(write, find(RuleSet.objects.filter(house=write.house), rule_set_id), text)
+def revise_rule_set(
+    write: Write, *, rule_set_id: Id, text: str, based_on: int | None = None, confirm: bool = False
+) -> Answer:
+    """`based_on` is the number of the version that was edited; it must still be the current one."""
+    rule_set = _in_use(write, rule_set_id)
+    if rule_set.current and based_on not in (None, rule_set.current.number):
+        message = _("%(name)s saved these rules while you were editing them.")
+        raise Conflict("rules_moved_on", message % {"name": rule_set.current.author.name})
+    before = house_rates(write.house)
+    answer = _save_version(write, rule_set, text)
+    clear_ended_rates(write, before, confirm=confirm)
+    return answer
+
+
+@use_case(Role.MANAGER)
+def retire_rule_set(write: Write, *, rule_set_id: Id, confirm: bool = False) -> Answer:
+    rule_set = _in_use(write, rule_set_id)
+    if len(current_versions(write.house)) == 1:
+        raise Conflict("last_rule_set", _("A house needs at least one set of rules. Add another first."))
+    before = house_rates(write.house)
+    rule_set.is_retired = True
+    rule_set.save(update_fields=["is_retired"])
+    clear_ended_rates(write, before, confirm=confirm)
+    return {"id": rule_set.id}
+
+
+def _in_use(write: Write, rule_set_id: Id) -> RuleSet:
+    rule_set = find(RuleSet.objects.filter(house=write.house), rule_set_id)
+    if rule_set.is_retired:
+        raise Conflict("rule_set_retired", _("These rules have been retired."))
+    return rule_set
 
 
 def _save_version(write: Write, rule_set: RuleSet, text: str) -> Answer:

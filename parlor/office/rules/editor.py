@@ -24,8 +24,7 @@ from rules.errors import ProfileError
 from rules.profile import Profile
 from rules.profile.editing import checked_profile, joined, pays_for_results, profile_text
 from tables.houses.profiles import profile_of
-from tables.houses.revising import revise_rule_set
-from tables.houses.rule_sets import add_rule_set
+from tables.houses.rule_sets import add_rule_set, revise_rule_set
 from tables.models import RuleSet, RuleVersion
 from tables.writing.path import Answer, Caller
 
@@ -127,6 +126,8 @@ class Editor:
         draft = self.rules.profile or self.rules.base
         context: dict[str, Any] = {
             "form": self.save_form,
+            # Tied to no business day, so that a draft outlasts the close.
+            "day": {"id": ""},
             "scores": word_scores(draft),
             "pays_for_results": any(map(pays_for_results, draft.rates)),
             "unconfirmed": [word_path(key, draft) for key in draft.assumed],

@@ -22,7 +22,7 @@ from rules.presets import preset_names, preset_text
 from rules.profile import load_profile
 from rules.profile.editing import with_free_rate_ids
 from tables.houses.profiles import house_rates, profile_of
-from tables.houses.revising import retire_rule_set
+from tables.houses.rule_sets import retire_rule_set
 from tables.models import Role, RuleSet, RuleVersion
 from tables.records import find
 from tables.writing.path import Answer, Caller

@@ -1,0 +1,101 @@
+import random
+import re
+
+import pytest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
+from django.utils.html import escape, strip_tags
+
+from parlor.printing.payouts import payouts
+from parlor.printing.rule_sheet import rule_sheet
+from rules.outcome import Outcome
+from rules.presets import preset_text
+from rules.profile import load_profile
+from rules.settlement import has_stakes, settle
+from tables.houses.rule_sets import revise_rule_set
+from tables.models import RuleSet
+from tables.prices.offers import add_offer, retire_offer
+from tests.parlor.rule_editor.shapes import SHAPES
+from tests.shop import CARDS
+
+
+def sheet_of(text, language="ja"):
+    with translation.override(language):
+        return render_to_string("printing/rule_sheet.html", rule_sheet(load_profile(text)))
+
+
+@pytest.fixture
+def clerk(client, shop):
+    client.force_login(shop.clerk.staff.user)
+    return client
+
+
+@pytest.mark.parametrize("text", SHAPES.values(), ids=SHAPES)
+def test_the_payout_table_agrees_with_the_settlement_of_any_game(text):
+    profile, dice, checked = load_profile(text), random.Random(1), 0
+    rate = profile.rates[-1]
+    tables = {table.afloat: table for table in payouts(profile, rate)}
+    for _game in range(150):
+        step = 1000 if any(table.sampled for table in tables.values()) else 100
+        scores = dice.sample(range(-12_000, 40_000, step), profile.players - 1)
+        scores.append(profile.total_score - sum(scores))
+        if len(set(scores)) < profile.players:
+            continue
+        settled = settle(profile, Outcome(rate=rate.id, scores=tuple(scores)))
+        figures = settled.result if has_stakes(profile, rate) else settled.tenths
+        table = tables.get(None) or tables[sum(score >= profile.afloat_at for score in scores)]
+        for score, rank, figure in zip(scores, settled.ranks, figures, strict=True):
+            if rank > 1 and -15_000 <= score <= profile.total_score // 2:
+                row = next(
+                    r for r in table.rows if score <= r.highest and (r.lowest is None or score >= r.lowest)
+                )
+                assert row.cells[rank - 2] == figure
+                checked += 1
+    assert checked > 200
+
+
+def test_a_payout_row_spans_the_scores_that_round_alike_and_a_band_is_one_row():
+    profile = load_profile(preset_text(CARDS))
+    [table] = payouts(profile, profile.rate("ten5"))
+    rows = {(row.lowest, row.highest): row.cells for row in table.rows}
+    assert rows[17500, 18400] == (-100, -1100, -1600)
+    assert rows[-10000, 400] == (-1000, -2000, -2500)
+    assert rows[None, -10100][2] == -3000
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+@pytest.mark.parametrize("text", SHAPES.values(), ids=SHAPES)
+def test_the_rule_sheet_has_every_line_and_note_of_the_profile(text, language):
+    profile, sheet = load_profile(text), sheet_of(text, language)
+    own_words = [line.text for line in profile.lines] + [
+        ruling.note for ruling in profile.rulings if ruling.note
+    ]
+    assert all(escape(words.in_language(language)) in sheet for words in own_words)
+    assert not re.search(r"None|\w_\w|%\(", strip_tags(sheet))
+
+
+def test_the_rule_sheet_states_lines_as_a_parlor_does():
+    sheet = sheet_of(preset_text("east-speed"))
+    assert all(
+        words in sheet for words in ("20000点持ち25000点返し", "45,000点超", "0点以下", "1,000点を供託")
+    )
+    assert "0点未満" in sheet_of(preset_text(CARDS))
+
+
+def test_each_printout_has_its_own_language(clerk):
+    page = clerk.get(reverse("office:print-payouts", args=["ten5"]), {"lang": "en"}).text
+    assert "A4で印刷" in page
+    assert "The top takes the balance" in page
+
+
+def test_the_price_list_follows_the_current_fees_and_offers(clerk, shop):
+    add_offer(shop.manager, kind="class", name="<学生>", discount=120)
+    retire_offer(
+        shop.manager, offer_id=add_offer(shop.manager, kind="coupon", name="開店記念", discount=50)["id"]
+    )
+    dearer = preset_text(CARDS).replace("game_fee = 300", "game_fee = 450")
+    revise_rule_set(shop.manager, rule_set_id=RuleSet.objects.get().id, text=dearer)
+    page = clerk.get(reverse("office:print-prices")).text
+    assert all(words in page for words in ("450P", "6,000P", "&lt;学生&gt;", "毎回120P引き"))
+    assert "開店記念" not in page

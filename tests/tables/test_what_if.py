@@ -1,0 +1,69 @@
+from datetime import timedelta
+
+from rules.presets import preset_text
+from rules.profile import load_profile
+from rules.what_if import Typical
+from tables.games.what_if import LeftOut, what_if
+from tables.models import RuleSet
+from tables.prices.offers import add_offer, give_perk
+from tests.shop import CARDS
+
+HOUSE_A = preset_text(CARDS)
+SCORES = [42300, 28500, 18400, 10800]
+
+
+def under(shop, text, days_later=0):
+    date = shop.day.date + timedelta(days_later)
+    return what_if(RuleSet.objects.get(house=shop.house), load_profile(text), date, date)
+
+
+def test_unchanged_rules_give_back_the_books(shop):
+    party = shop.party()
+    shop.finish(shop.start(party), scores=SCORES, yakuman=[{"winner": 0}], chips=[3, -1, -1, -1])
+    [rate] = under(shop, HOUSE_A).by_rate.values()
+    assert rate.drafted == rate.recorded
+    assert rate.recorded.revenue == 1300 - 1000
+
+
+def test_a_draft_changes_revenue_and_typical_figures_but_a_free_game_stays_free(shop):
+    party = shop.party()
+    time_pass = add_offer(shop.manager, kind="pass", name="打ち放題", price=1000, minutes=60)["id"]
+    give_perk(shop.clerk, visit_id=party[3], offer_id=time_pass)
+    shop.finish(shop.start(party), scores=SCORES)
+    draft = HOUSE_A.replace("game_fee = 300", "game_fee = 400").replace("per_1000 = 50", "per_1000 = 100")
+    comparison = under(shop, draft)
+    assert (comparison.recorded_revenue, comparison.drafted_revenue) == (1000, 1300)
+    assert comparison.by_rate["ten5"].recorded.nets == [2200, 150, -1400, -1950]
+    assert comparison.by_rate["ten5"].drafted.typical == Typical(win=3700, loss=-2100, worst=-2900)
+
+
+def test_games_that_cannot_be_resettled_are_counted_by_their_reason(shop):
+    party = shop.party(rates=["ten3", "ten5"])
+    shop.finish(shop.start(party), top=0)
+    shop.finish(shop.start(party), scores=SCORES)
+    shop.finish(shop.start(party, "ten3"), scores=[52300, 28500, 19200, 0], busted_by=3)
+    renamed = HOUSE_A.replace('id = "ten5"', 'id = "half"').replace("bust_at = -100", "bust_at = 0")
+    draft = renamed.replace("chip = 50", "chip = 50\nbust_bonus = { amount = 500 }")
+    assert under(shop, draft).left_out == {LeftOut.NO_SCORES: 1, LeftOut.RATE_GONE: 1, LeftOut.REFUSED: 1}
+    three = (
+        preset_text("three-player-flowers").replace('"three"', '"ten5"').replace("rates.three", "rates.ten5")
+    )
+    assert under(shop, three).left_out[LeftOut.OTHER_PLAYERS] == 1
+
+
+def test_scores_move_with_the_starting_score(shop):
+    shop.finish(shop.start(shop.party()), scores=SCORES)
+    comparison = under(shop, HOUSE_A.replace("start_score = 25000", "start_score = 30000"))
+    assert comparison.shifted == 1
+    assert comparison.by_rate["ten5"].drafted.nets == [1450, 400, -1150, -2000]
+
+
+def test_only_this_house_s_games_of_the_period_count_in_two_queries(
+    shop, account_shop, django_assert_num_queries
+):
+    for house in (shop, account_shop):
+        house.finish(house.start(house.party()), scores=SCORES)
+    assert under(shop, HOUSE_A, days_later=1).games == 0
+    rule_set, date = RuleSet.objects.get(house=shop.house), shop.day.date
+    with django_assert_num_queries(2):
+        assert what_if(rule_set, load_profile(HOUSE_A), date, date).games == 1
