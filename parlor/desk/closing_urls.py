@@ -1,3 +1,11 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.desk import closing
+from tables.days.counts import Purpose
+
+urlpatterns = [
+    path("close/check/", closing.count, {"purpose": Purpose.CHECK}, name="spot-count"),
+    path("close/shift/", closing.count, {"purpose": Purpose.SHIFT}, name="shift-count"),
+    path("close/counts/<uuid:count>/", closing.counted, name="counted"),
+    path("days/<uuid:day>/approve/", closing.approve, name="approve"),
+]

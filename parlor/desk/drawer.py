@@ -24,7 +24,7 @@ class OpenForm(ActionForm):
 
     def __init__(self, request: StaffRequest) -> None:
         last = last_closed_day(current_day(request.house))
-        usual = report_of(last)["cash_flows"].get("float") if last else None
+        usual = report_of(last).get("next_float") if last else None
         super().__init__(request, initial={"float": usual, "date": timezone.localdate(clock.now())})
 
     def act(self, caller: Caller) -> Answer:

@@ -6,9 +6,11 @@ from django.shortcuts import render
 
 from ledger.models import Entry
 from parlor.access import StaffRequest, staff_page
+from parlor.desk.closing import sign_off
 from parlor.desk.days import day_context
 from tables.books.journal import journal_rows
 from tables.books.kinds import CashFlow, Discount, EntryKind
+from tables.days.controls import blinded, counts_blind
 from tables.days.report import report_of
 from tables.houses.profiles import house_rates, token_names
 from tables.models import Staff
@@ -21,11 +23,15 @@ def report(request: StaffRequest, day: str) -> HttpResponse:
     context = day_context(request, day)
     shown, house = context["shown"], request.house
     figures = report_of(shown)
+    if counts_blind(request.staff):
+        context.update(report=blinded(figures), token_names=token_names(house))
+        return render(request, "desk/report_blind.html", context)
     entries = Entry.objects.filter(period_id=shown.period_id, kind__in=_LISTED).order_by("number")
     rate_names = {id: rate.name for id, rate in house_rates(house).items()}
     crew = Staff.objects.filter(house=house, pk__in=figures["crew"]).order_by("name")
     context.update(
         report=figures,
+        sign_off=sign_off(shown, figures),
         flows=_labelled(CashFlow, figures["cash_flows"]),
         discounts=_labelled(Discount, figures["discounts"]),
         rates=[(rate_names.get(id, id), row) for id, row in sorted(figures["rates"].items())],

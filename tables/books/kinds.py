@@ -9,6 +9,10 @@ class EntryKind(models.TextChoices):
     FLOAT = "float", _("Opening float")
     OPENING = "opening", pgettext_lazy("entry", "Opening balances")
     TOKEN_RECEIPT = "token_receipt", _("Token stock received")
+    TOKEN_DAMAGE = "token_damage", _("Damaged tokens discarded")
+    TOKEN_WRITE_OFF = "token_write_off", _("Unreturned tokens written off")
+    TOKEN_RECOVERY = "token_recovery", _("Written-off tokens turned up")
+    STOCK_TAKE = "stock_take", _("Stock-take")
     CHECK_IN = "check_in", pgettext_lazy("entry", "Check-in")
     TOP_UP = "top_up", pgettext_lazy("entry", "Top-up")
     SELL_BACK = "sell_back", pgettext_lazy("entry", "Sell-back")
@@ -36,6 +40,7 @@ class EntryKind(models.TextChoices):
     COUNT = "count", pgettext_lazy("entry", "Count")
     VARIANCE = "variance", _("Over or short")
     CLOSE = "close", pgettext_lazy("entry", "Close")
+    APPROVAL = "approval", _("Difference approved")
     REVERSAL = "reversal", _("Reversal")
 
 

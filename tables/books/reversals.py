@@ -21,6 +21,7 @@ from tables.games.reopening import undo_ending
 from tables.members.merging import to_kept_members
 from tables.prices.offers import undo_perk
 from tables.records import Id, find
+from tables.stock.losses import require_written_off
 from tables.visits.arrival import undo_check_in, undo_rate_change
 from tables.visits.departure import undo_departure
 from tables.visits.lookup import visits_of
@@ -48,8 +49,14 @@ _GAME_UNDO: dict[str, Callable[[Write, Entry, Game], None]] = {
     EntryKind.CORRECTION: undo_amendment,
     EntryKind.VOID: undo_amendment,
 }
-_LEGS_ONLY = {
+_STOCK = {
     EntryKind.TOKEN_RECEIPT,
+    EntryKind.TOKEN_DAMAGE,
+    EntryKind.TOKEN_WRITE_OFF,
+    EntryKind.TOKEN_RECOVERY,
+}
+_LEGS_ONLY = {
+    *_STOCK,
     EntryKind.PAID_IN,
     EntryKind.PAID_OUT,
     EntryKind.DROP,
@@ -58,7 +65,7 @@ _LEGS_ONLY = {
     EntryKind.WRITE_OFF,
     EntryKind.FLOAT,
 }
-_BETWEEN_DAYS = {EntryKind.TOKEN_RECEIPT, EntryKind.WRITE_OFF}
+_BETWEEN_DAYS = {*_STOCK, EntryKind.WRITE_OFF}
 VISIT_KINDS = frozenset(_VISIT_UNDO)
 GAME_KINDS = frozenset(_GAME_UNDO)
 REVERSIBLE = VISIT_KINDS | GAME_KINDS | _LEGS_ONLY
@@ -99,6 +106,8 @@ def reverse_entry(write: Write, *, entry_id: Id, reason: str, moves: Moves = Mov
         visit.save(update_fields=["funds"])
     elif entry.subject and entry.kind in GAME_KINDS:
         _GAME_UNDO[entry.kind](write, entry, games_of(write.house).get(pk=entry.subject))
+    elif entry.kind == EntryKind.TOKEN_WRITE_OFF:
+        require_written_off(write, entry.facts["tokens"])
     reversal = write.post(
         EntryKind.REVERSAL,
         lines,

@@ -13,16 +13,18 @@ from tables.books.counter import checked_tokens, faces_of
 from tables.books.kinds import EntryKind
 from tables.books.lines import DRAWER, OVER_SHORT, SAFE, Tokens, tokens_taken_back
 from tables.books.people import author_name
+from tables.days.controls import counts_blind, exceeds_tolerance, note_required
+from tables.days.counts import COMPARED, Purpose
+from tables.days.counts import DENOMINATIONS as DENOMINATIONS
 from tables.days.models import Day
 from tables.days.report import Report, report_of, with_count
 from tables.errors import BadInput, Conflict
 from tables.houses.models import House, Role
 from tables.houses.profiles import token_names
 from tables.records import Id, find
+from tables.stock.models import Comparison
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
-
-DENOMINATIONS = (10_000, 5_000, 2_000, 1_000, 500, 100, 50, 10, 5, 1)
 
 
 def still_present(house: House) -> QuerySet[Visit]:
@@ -39,18 +41,29 @@ def count_drawer(
     denominations: Mapping[int, int],
     tokens: Tokens | None = None,
     last_entry: int | None = None,
+    purpose: str = Purpose.CHECK,
+    note: str = "",
 ) -> Answer:
     """Record a count. It moves nothing, and stays in the books however often the drawer is recounted."""
+    if purpose not in Purpose.values:
+        raise BadInput("unknown_choice", _("There is no such kind of count."), "purpose")
+    note = limits.checked_text(note, "note")
     for denomination, count in denominations.items():
         if denomination not in DENOMINATIONS:
             raise BadInput("unknown_denomination", _("There is no such note or coin."), "denominations")
         limits.checked_sum(count, "denominations", least=0, most=limits.TOKEN_COUNT)
     cash = sum(denomination * count for denomination, count in denominations.items())
-    report = _counted(write, _day_to_close(write, day_id), cash, tokens, last_entry)
-    facts = {key: report[key] for key in ("cash", "tokens", "net_variance")}
-    facts["denominations"] = {str(value): count for value, count in denominations.items() if count}
-    entry = write.post(EntryKind.COUNT, [], subject=write.day.id, facts=facts)
-    return {"id": entry.id, "last_entry": entry.number, **facts}
+    _day_to_close(write, day_id)
+    report = counted_report(write, cash, tokens, last_entry)
+    facts = {
+        "purpose": str(purpose),
+        "denominations": {str(value): count for value, count in denominations.items() if count},
+        "counted": dict(tokens or {}),
+    }
+    entry = write.post(EntryKind.COUNT, [], subject=write.day.id, facts=facts, note=note)
+    figures = {key: report[key] for key in COMPARED}
+    Comparison.objects.create(entry=entry, figures=figures)
+    return {"id": entry.id, "last_entry": entry.number, "purpose": str(purpose), **figures}
 
 
 @use_case()
@@ -63,6 +76,7 @@ def close_day(
     note: str = "",
     last_entry: int | None = None,
     carry_over: bool = False,
+    next_float: int | None = None,
 ) -> Answer:
     day = _day_to_close(write, day_id)
     note = limits.checked_text(note, "note")
@@ -70,12 +84,21 @@ def close_day(
     if present and not carry_over:
         message = _("Still here: %(names)s. Check them out, or have a manager carry them into the next day.")
         raise Conflict("still_present", message % {"names": ", ".join(visit.name for visit in present)})
-    report = _counted(write, day, cash, tokens, last_entry)
+    report = counted_report(write, cash, tokens, last_entry)
+    report.update(_split(report, next_float))
+    report["needs_approval"] = exceeds_tolerance(write.house, report["net_variance"])
+    # Asking someone who counts blind for a note would tell them that they are off, and let them try again
+    # until they are not. Their close goes through, and the approver writes the note.
+    is_seen = report["needs_approval"] and not counts_blind(write.staff)
+    if is_seen and not note:
+        raise note_required()
     if present:
         write.require(Role.MANAGER, _("Carrying guests into the next day needs a manager's approval."))
     report["carried_over"] = len(present)
 
     _post_variance(write, report)
+    if is_seen and write.staff.is_manager:
+        write.post(EntryKind.APPROVAL, [], subject=day.id)
     lines = [Line(SAFE, cash), Line(DRAWER, -cash, tag="close")]
     day.close = write.post(EntryKind.CLOSE, lines, subject=day.id, facts={"report": report}, note=note)
     day.closed_at = write.now
@@ -94,12 +117,28 @@ def _day_to_close(write: Write, day_id: Id) -> Day:
     return write.require_open_day()
 
 
-def _counted(write: Write, day: Day, cash: int, tokens: Tokens | None, last_entry: int | None) -> Report:
+def usual_float(report: Report) -> int:
+    """What the day opened with, as far as the counted cash allows."""
+    return int(max(0, min(report["cash_flows"].get("float", 0), report["cash"]["counted"])))
+
+
+def _split(report: Report, next_float: int | None) -> dict[str, int]:
+    cash = report["cash"]["counted"]
+    if next_float is None:
+        next_float = usual_float(report)
+    elif limits.checked_sum(next_float, "next_float", least=0, most=limits.HOUSE_SUM) > cash:
+        message = _("The float cannot be more than the %(cash)s that was counted.") % {"cash": f"{cash:,}"}
+        raise BadInput("float_above_cash", message, "next_float")
+    return {"next_float": next_float, "bank_deposit": cash - next_float}
+
+
+def counted_report(write: Write, cash: int, tokens: Tokens | None, last_entry: int | None = None) -> Report:
+    day = write.day
     limits.checked_sum(cash, "cash", least=0, most=limits.COUNTED_CASH)
     counts = checked_tokens(tokens, faces_of(write), most=limits.COUNTED_CASH * 10)
     report = report_of(day)
     for kind, row in report["tokens"].items():
-        if row["expected"] and kind not in (tokens or {}):
+        if kind not in (tokens or {}) and (row["expected"] or counts_blind(write.staff)):
             name = token_names(write.house).get(kind, kind)
             raise BadInput("not_counted", _("%(token)s: enter the count.") % {"token": name}, "tokens")
     if last_entry is not None and _moved_since(day, last_entry, report["last_entry"]):

@@ -14,6 +14,7 @@ from tables.games.models import Game, Seat
 from tables.visits.models import Visit
 
 Report = dict[str, Any]
+UNRETURNED_INCOME = Ref(Kind.OTHER_INCOME, "unreturned")
 
 
 def report_of(day: Day) -> Report:
@@ -35,6 +36,7 @@ def report_of(day: Day) -> Report:
         "gifts": _sum(totals, Kind.GIFTS),
         "rebates": _sum(totals, Kind.REBATES),
         "bad_debts": _sum(totals, Kind.BAD_DEBTS),
+        "tokens_written_off": -sum(total.amount for total in totals if total.ref == UNRETURNED_INCOME),
         "earlier_adjustments": -sum(total.amount for total in totals if total.ref == EARLIER_DAYS),
         "cash_flows": _by_tag(totals, Kind.DRAWER),
         "cash": {"expected": held.get(DRAWER, 0), "counted": None, "variance": None},

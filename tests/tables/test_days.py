@@ -6,9 +6,10 @@ from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 
 from ledger.books import open_book
-from ledger.models import Entry, Period
+from ledger.models import Period
 from tables import clock
 from tables.days.closing import close_day, count_drawer
+from tables.days.counts import counts_of
 from tables.days.drawer import move_cash, move_to_safe, receive_tokens
 from tables.days.opening import open_day
 from tables.models import Day
@@ -64,8 +65,7 @@ def test_every_count_is_kept_and_none_moves_money(shop):
     count = {"day_id": shop.day.id, "tokens": exact_count(shop)["tokens"]}
     for notes in (4, 5):
         count_drawer(shop.clerk, **count, denominations={10_000: notes, 500: 1})
-    counts = Entry.objects.filter(kind="count").order_by("number")
-    assert [entry.facts["net_variance"] for entry in counts] == [-9500, 500]
+    assert [count.figures["net_variance"] for count in counts_of(shop.day)] == [-9500, 500]
     assert shop.report()["cash"]["expected"] == 50_000
     with refused("unknown_denomination"):
         count_drawer(shop.clerk, **count, denominations={300: 1})

@@ -7,15 +7,29 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pydantic import Field
 
+from ledger.accounts import face_values
 from parlor.api.reading import key_repeated
 from parlor.api.routes import CREATED, Routes
 from parlor.api.shapes import Body, Date, Identified, LocalTime, Shape, StrictBool, Tokens, Whole
 from parlor.api.views import Call
 from rules.inputs import read_integer
 from tables import models
-from tables.days.closing import close_day, count_drawer
+from tables.days import closing
+from tables.days.controls import (
+    approve_difference,
+    as_seen_by,
+    awaiting_approval,
+    blinded,
+    counts_blind,
+    require_sighted,
+)
+from tables.days.counts import Purpose, counts_of, find_count, flows_in_period
+from tables.days.diagnosis.causes import likely_causes
+from tables.days.diagnosis.evidence import Cause
+from tables.days.diagnosis.wording import word_cause
 from tables.days.opening import open_day
 from tables.days.report import report_of
+from tables.houses.profiles import token_names
 from tables.records import find
 
 routes = Routes("Days")
@@ -33,6 +47,8 @@ class Counting(Body):
 
 class Count(Counting):
     denominations: dict[str, Whole] = Field(max_length=100, examples=[{"10000": 3, "1000": 20}])
+    purpose: Purpose = Purpose.CHECK
+    note: str = ""
 
     def arguments(self) -> dict[str, Any]:
         counts: dict[int, int] = {}
@@ -47,6 +63,13 @@ class Close(Counting):
     cash: Whole
     note: str = ""
     carry_over: StrictBool = Field(False, description="Carry those still here over. Needs a manager.")
+    next_float: Whole | None = Field(
+        None, description="Kept for the next day. The day's own float unless given."
+    )
+
+
+class Approval(Body):
+    note: str = Field("", description="Needed if the close has none.")
 
 
 class Dated(Identified):
@@ -60,14 +83,16 @@ class Day(Dated):
 
 
 class CashFigures(Shape):
-    expected: int
+    expected: int | None = Field(
+        description="Null for a role that counts blind, as is all that gives it away."
+    )
     counted: int | None
     variance: int | None
 
 
 class TokenFigures(CashFigures):
     face_value: int
-    out: int
+    out: int | None
 
 
 class Counted(Identified):
@@ -75,6 +100,37 @@ class Counted(Identified):
     tokens: dict[str, TokenFigures]
     net_variance: int | None
     last_entry: int
+    blind: bool = False
+
+
+class Period(Shape):
+    after_entry: int = Field(description="The number of the count before, or 0.")
+    cash_flows: dict[str, int]
+    token_flows: dict[str, int]
+    cash_variance: int = Field(description="The part that arose in this period.")
+    token_variances: dict[str, int]
+
+
+class LikelyCause(Shape):
+    cause: Cause
+    title: str
+    explanation: str
+    entries: list[UUID]
+
+
+class ListedCount(Counted):
+    purpose: Purpose
+    counted_at: LocalTime
+    is_recount: bool
+
+
+class Findings(Shape):
+    period: Period
+    causes: list[LikelyCause] = Field(description="The likeliest first.")
+
+
+class Awaited(Shape):
+    days: list[Dated]
 
 
 class Sales(Shape):
@@ -105,22 +161,33 @@ class Report(Counted, Dated):
     abandoned: int
     corrections: int
     reversals: int
-    sales: Sales
-    rates: dict[str, RateFigures]
-    discounts: dict[str, int]
-    gifts: int
-    rebates: int
-    bad_debts: int
-    earlier_adjustments: int
-    cash_flows: dict[str, int]
-    tokens_out: int
-    guest_balances: int = Field(description="What the house owes on account, less what it is owed.")
-    crew: dict[str, CrewFigures] = Field(description="By staff id.")
     carried_over: int = 0
+    next_float: int | None = None
+    bank_deposit: int | None = None
+    # The rest is left out for a role that counts blind.
+    sales: Sales | None = None
+    rates: dict[str, RateFigures] | None = None
+    discounts: dict[str, int] | None = None
+    gifts: int | None = None
+    rebates: int | None = None
+    bad_debts: int | None = None
+    tokens_written_off: int | None = None
+    earlier_adjustments: int | None = None
+    cash_flows: dict[str, int] | None = None
+    tokens_out: int | None = None
+    guest_balances: int | None = Field(
+        None, description="What the house owes on account, less what it is owed."
+    )
+    crew: dict[str, CrewFigures] | None = Field(None, description="By staff id.")
+    needs_approval: bool = False
 
 
 def opened_days(call: Call) -> QuerySet[models.Day]:
     return models.Day.objects.filter(house=call.house, opened_at__isnull=False)
+
+
+def _day(call: Call, day_id: UUID) -> models.Day:
+    return find(opened_days(call).select_related("house", "close"), day_id)
 
 
 @routes.pages("days/", Day)
@@ -132,14 +199,73 @@ def list_days(call: Call) -> object:
 @routes.get("days/<uuid:day_id>/report/", Report)
 def get_report(call: Call, day_id: UUID) -> object:
     """A closed day's report, or the open day's so far, with nothing counted"""
-    day = find(opened_days(call).select_related("house", "close"), day_id)
-    return {"id": day.id, "date": day.date, **report_of(day)}
+    day = _day(call, day_id)
+    return as_seen_by(call.caller.staff, {"id": day.id, "date": day.date, **report_of(day)})
+
+
+@routes.post("days/<uuid:day_id>/counts/", Count, Counted, status=CREATED)
+def count_drawer(call: Call, day_id: UUID, body: Count) -> object:
+    """Count without closing"""
+    return as_seen_by(call.caller.staff, closing.count_drawer(call.caller, day_id=day_id, **body.arguments()))
+
+
+@routes.post("days/<uuid:day_id>/close/", Close, Report)
+def close_day(call: Call, day_id: UUID, body: Close) -> object:
+    """Close the day on a count"""
+    return as_seen_by(call.caller.staff, closing.close_day(call.caller, day_id=day_id, **body.arguments()))
+
+
+@routes.pages("days/<uuid:day_id>/counts/", ListedCount)
+def list_counts(call: Call, day_id: UUID) -> object:
+    """A day's counts and recounts, oldest first"""
+    is_blind = counts_blind(call.caller.staff)
+    rows = [
+        {
+            **(blinded(count.figures) if is_blind else count.figures),
+            "id": count.entry.id,
+            "last_entry": count.entry.number,
+            "purpose": count.purpose,
+            "counted_at": count.entry.recorded_at,
+            "is_recount": count.is_recount,
+        }
+        for count in counts_of(_day(call, day_id))
+    ]
+    return call.page(rows)
+
+
+@routes.get("counts/<uuid:count_id>/findings/", Findings)
+def get_findings(call: Call, count_id: UUID) -> object:
+    """A count's own period, and the likely causes of its difference"""
+    day, count = find_count(call.house, count_id)
+    require_sighted(call.caller.staff)
+    cash, tokens = flows_in_period(day, count)
+    faces, names = face_values(call.house.book_id), token_names(call.house)
+    period = {"after_entry": count.after, "cash_flows": cash, "token_flows": tokens}
+    period |= {"cash_variance": count.arisen.cash, "token_variances": count.arisen.tokens}
+    causes = []
+    for one in likely_causes(day, count):
+        title, explanation = word_cause(one, faces, names)
+        causes.append(
+            {"cause": one.cause, "title": title, "explanation": explanation, "entries": one.entries}
+        )
+    return {"period": period, "causes": causes}
+
+
+@routes.get("awaiting-approval/", Awaited)
+def get_awaiting_approval(call: Call) -> object:
+    """Closed days whose difference has not been approved yet"""
+    require_sighted(call.caller.staff)
+    return {"days": list(awaiting_approval(call.house))}
 
 
 routes.action("days/", open_day, Opening, Dated, "Open the day with a float", status=CREATED)
 routes.action(
-    "days/<uuid:day_id>/counts/", count_drawer, Count, Counted, "Count without closing", status=CREATED
+    "days/<uuid:day_id>/approval/",
+    approve_difference,
+    Approval,
+    Identified,
+    "Approve a close's difference",
+    role=models.Role.MANAGER,
 )
-routes.action("days/<uuid:day_id>/close/", close_day, Close, Report, "Close the day on a count")
 
 urlpatterns = routes.urlpatterns()

@@ -1,3 +1,11 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.office.stock import views
+
+urlpatterns = [
+    path("", views.stock, name="stock"),
+    *(
+        path(f"{name.removeprefix('stock-')}/", views.action, {"name": name}, name=name)
+        for name in views.ACTIONS
+    ),
+]

@@ -1,0 +1,87 @@
+"""The forms that change or check the token stock, and the settings for counting."""
+
+from collections.abc import Callable
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ledger.accounts import face_values
+from parlor.access import StaffRequest
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from tables.days.controls import Blind, set_count_settings, settings_of
+from tables.days.opening import current_day
+from tables.stock.losses import discard_damaged, recover_tokens, write_off_tokens
+from tables.stock.taking import take_stock
+from tables.writing.path import Answer, Caller
+
+
+class TokensForm(ActionForm):
+    """A count for each kind, a note, and whatever `add_options` adds."""
+
+    def __init__(self, request: StaffRequest) -> None:
+        super().__init__(request)
+        self.add_token_fields("tokens", face_values(self.house.book_id), _("How many"), focus=True)
+        self.add_options()
+        self.fields["note"] = forms.CharField(label=_("Note"), required=False)
+
+    def add_options(self) -> None:
+        pass
+
+    def call(self, use_case: Callable[..., Answer], caller: Caller, **options: bool) -> Answer:
+        return use_case(caller, tokens=self.tokens("tokens"), note=self.cleaned_data["note"], **options)
+
+
+class DamageForm(TokensForm):
+    def act(self, caller: Caller) -> Answer:
+        return self.call(discard_damaged, caller)
+
+
+class WriteOffForm(TokensForm):
+    def act(self, caller: Caller) -> Answer:
+        return self.call(write_off_tokens, caller, confirm=self.confirmed)
+
+
+class RecoveryForm(TokensForm):
+    def add_options(self) -> None:
+        choices = [
+            ("guest", _("A guest brought them, to play with or sell back")),
+            ("shop", _("Found in the shop, and put in the drawer")),
+        ]
+        self.fields["source"] = forms.ChoiceField(
+            label=_("How did they turn up?"), choices=choices, initial="guest", widget=forms.RadioSelect
+        )
+
+    def act(self, caller: Caller) -> Answer:
+        return self.call(recover_tokens, caller, to_drawer=self.cleaned_data["source"] == "shop")
+
+
+class StockTakeForm(TokensForm):
+    def add_options(self) -> None:
+        if "adjust" in self.data or not current_day(self.house).is_open:
+            self.fields["adjust"] = forms.BooleanField(
+                label=_("Bring the books to this count"), required=False
+            )
+
+    def act(self, caller: Caller) -> Answer:
+        return self.call(take_stock, caller, adjust=self.cleaned_data.get("adjust", False))
+
+
+class SettingsForm(ActionForm):
+    blind = forms.ChoiceField(label=gettext_lazy("Blind counts"), choices=Blind, widget=forms.RadioSelect)
+    tolerance = NumberField(
+        label=gettext_lazy("Largest difference without an approval"),
+        help_text=gettext_lazy("Above it, a close needs a note and a manager's approval. Empty: no limit."),
+        required=False,
+    )
+
+    def __init__(self, request: StaffRequest) -> None:
+        settings = settings_of(request.house)
+        super().__init__(request, initial={"blind": settings.blind, "tolerance": settings.tolerance})
+        title = _("Warn when the drawer has fewer than (empty: a tenth of those in use)")
+        self.add_token_fields("low", face_values(self.house.book_id), title, settings.low_stock)
+
+    def act(self, caller: Caller) -> Answer:
+        chosen = {name: self.cleaned_data[name] for name in ("blind", "tolerance")}
+        return set_count_settings(caller, **chosen, low_stock=self.tokens("low"))

@@ -1,0 +1,113 @@
+"""A house's controls on counting: who counts blind, and what difference needs an approval."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry, Note
+from tables import limits
+from tables.books.counter import checked_tokens, faces_of
+from tables.books.kinds import EntryKind
+from tables.books.people import author_name
+from tables.days.models import Day
+from tables.errors import BadInput, Conflict, Forbidden
+from tables.houses.models import House, Role, Staff
+from tables.records import Id, find
+from tables.stock.models import CountSettings
+from tables.writing.path import Answer, Write, use_case
+
+Blind = CountSettings.Blind
+_SEES_FROM = {Blind.NOBODY: Role.STAFF, Blind.STAFF: Role.MANAGER, Blind.MANAGERS: Role.OWNER}
+# A list of what may be shown, so that a figure added to the report later is hidden too. Sales are not on it:
+# with the float, they give the expected cash of a day on which everyone has left.
+_SHOWN_BLIND = (
+    *("id", "date", "last_entry", "purpose", "next_float", "bank_deposit"),
+    *("games", "visitors", "new_visitors", "abandoned", "corrections", "reversals", "carried_over"),
+)
+
+
+def settings_of(house: House) -> CountSettings:
+    return CountSettings.objects.filter(house=house).first() or CountSettings(house=house)
+
+
+def counts_blind(staff: Staff) -> bool:
+    return not staff.holds(_SEES_FROM[Blind(settings_of(staff.house).blind)])
+
+
+def require_sighted(staff: Staff) -> None:
+    if counts_blind(staff):
+        raise Forbidden("counts_blind", _("Your role counts blind, so the books' figures are not shown."))
+
+
+def as_seen_by(staff: Staff, figures: Mapping[str, Any]) -> dict[str, Any]:
+    """A report or a count, for this reader. Apply it on the way out, so that it covers a replay too."""
+    return blinded(figures) if counts_blind(staff) else dict(figures)
+
+
+def blinded(figures: Mapping[str, Any]) -> dict[str, Any]:
+    hidden = {"expected": None, "variance": None}
+    shown = {key: figures[key] for key in _SHOWN_BLIND if key in figures}
+    if "cash" in figures:
+        shown["cash"] = {**hidden, "counted": figures["cash"]["counted"]}
+    shown["tokens"] = {
+        kind: {**hidden, "out": None, "face_value": row["face_value"], "counted": row["counted"]}
+        for kind, row in figures["tokens"].items()
+    }
+    return {**shown, "net_variance": None, "blind": True}
+
+
+def exceeds_tolerance(house: House, net_variance: int) -> bool:
+    tolerance = settings_of(house).tolerance
+    return tolerance is not None and abs(net_variance) > tolerance
+
+
+def awaiting_approval(house: House) -> QuerySet[Day]:
+    days = Day.objects.filter(house=house, close__facts__report__needs_approval=True)
+    approvals = Entry.objects.filter(kind=EntryKind.APPROVAL, subject=OuterRef("pk"))
+    return days.exclude(Exists(approvals)).select_related("close").order_by("number")
+
+
+def approval_of(day: Day) -> Entry | None:
+    return Entry.objects.filter(kind=EntryKind.APPROVAL, subject=day.id).first()
+
+
+@use_case(Role.MANAGER)
+def approve_difference(write: Write, *, day_id: Id, note: str = "") -> Answer:
+    """Sign off a close. If nobody has explained the difference yet, the approver does."""
+    day = find(Day.objects.filter(house=write.house).select_related("close"), day_id)
+    note = limits.checked_text(note, "note")
+    require_sighted(write.approved_by or write.staff)
+    if earlier := approval_of(day):
+        message = _("%(name)s has already approved this.") % {"name": author_name(earlier)}
+        raise Conflict("already_approved", message)
+    if not (day.close and day.close.facts["report"].get("needs_approval")):
+        raise Conflict("nothing_to_approve", _("This day has no difference that needs an approval."))
+    if not (note or Note.objects.filter(entry=day.close).exists()):
+        raise note_required()
+    write.post(EntryKind.APPROVAL, [], subject=day.id, note=note)
+    return {"id": day.id}
+
+
+def note_required() -> BadInput:
+    message = _("The difference is above the house's limit. Write what is known about it.")
+    return BadInput("note_required", message, "note")
+
+
+@use_case(Role.MANAGER)
+def set_count_settings(
+    write: Write, *, blind: str, tolerance: int | None = None, low_stock: Mapping[str, int] | None = None
+) -> Answer:
+    if blind not in Blind.values:
+        raise BadInput("unknown_choice", _("Choose who counts blind."), "blind")
+    if tolerance is not None:
+        limits.checked_sum(tolerance, "tolerance", least=0)
+    checked_tokens(low_stock, faces_of(write), "low_stock", most=limits.COUNTED_CASH)
+    settings = settings_of(write.house)
+    if Blind.MANAGERS in (blind, settings.blind) and not write.staff.holds(Role.OWNER):
+        raise Forbidden("forbidden", _("Where managers count blind, only an owner changes these settings."))
+    chosen = {"blind": blind, "tolerance": tolerance, "low_stock": dict(low_stock or {})}
+    write.details = {"before": {name: getattr(settings, name) for name in chosen}, "after": chosen}
+    CountSettings.objects.update_or_create(house=write.house, defaults=chosen)
+    return chosen

@@ -1,0 +1,110 @@
+"""A day's counts, each with its own period: the movements since the count before."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.db.models import QuerySet, Sum
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from ledger.accounts import Kind
+from ledger.models import Entry, Leg
+from tables.books.kinds import EntryKind
+from tables.days.diagnosis.evidence import CASH, Change
+from tables.days.models import Day
+from tables.houses.models import House
+from tables.records import Id, find
+from tables.stock.models import Comparison
+
+DENOMINATIONS = (10_000, 5_000, 2_000, 1_000, 500, 100, 50, 10, 5, 1)
+COMPARED = ("cash", "tokens", "net_variance")
+
+
+class Purpose(models.TextChoices):
+    CHECK = "check", pgettext_lazy("entry", "Count")
+    SHIFT = "shift", _("Change of shift")
+    CLOSE = "close", _("Close the day")
+
+
+@dataclass(frozen=True)
+class Count:
+    """A recount, with nothing moved since the last count, shares that count's `previous` and its period."""
+
+    entry: Entry
+    figures: dict[str, Any]
+    previous: "Count | None"
+    is_recount: bool = False
+    is_repeated: bool = False
+
+    @property
+    def purpose(self) -> Purpose:
+        return Purpose(self.entry.facts.get("purpose", Purpose.CLOSE))
+
+    @property
+    def after(self) -> int:
+        return self.previous.entry.number if self.previous else 0
+
+    @property
+    def difference(self) -> Change:
+        tokens = {kind: row["variance"] for kind, row in self.figures["tokens"].items()}
+        return Change.of(self.figures["cash"]["variance"], tokens)
+
+    @property
+    def arisen(self) -> Change:
+        """The part of the difference that belongs to this count's own period."""
+        return self.difference - self.previous.difference if self.previous else self.difference
+
+
+def counts_of(day: Day) -> list[Count]:
+    """In order. A close that was given totals, without a count of its own, stands as the last one."""
+    rows = Comparison.objects.filter(entry__period_id=day.period_id, entry__kind=EntryKind.COUNT)
+    taken = [(row.entry, row.figures) for row in rows.select_related("entry").order_by("entry__number")]
+    moved = list(_drawer_legs(day).values_list("entry__number", flat=True).distinct())
+    counts: list[Count] = []
+    for entry, figures in taken:
+        counts.append(_following(counts[-1] if counts else None, entry, figures, moved))
+    if day.close:
+        figures = {key: day.close.facts["report"][key] for key in COMPARED}
+        closing = _following(counts[-1] if counts else None, day.close, figures, moved)
+        if not closing.is_repeated:
+            counts.append(closing)
+    return counts
+
+
+def find_count(house: House, entry_id: Id) -> tuple[Day, Count]:
+    """A close's entry names the count that it accepted."""
+    entries = Entry.objects.filter(book_id=house.book_id, kind__in=[EntryKind.COUNT, EntryKind.CLOSE])
+    entry = find(entries, entry_id)
+    day = Day.objects.select_related("house", "close").get(period_id=entry.period_id)
+    return day, [count for count in counts_of(day) if count.entry.number <= entry.number][-1]
+
+
+def entries_in_period(day: Day, count: Count) -> QuerySet[Entry]:
+    return Entry.objects.filter(pk__in=_legs_in_period(day, count).values("entry")).order_by("-number")
+
+
+def flows_in_period(day: Day, count: Count) -> tuple[dict[str, int], dict[str, int]]:
+    """Cash by its `CashFlow`, and tokens by kind."""
+    cash: Counter[str] = Counter()
+    tokens: Counter[str] = Counter()
+    sums = _legs_in_period(day, count).values_list("account__unit", "tag").annotate(Sum("amount"))
+    for unit, tag, amount in sums.order_by():
+        (cash if unit == CASH else tokens)[unit or tag] += amount
+    return dict(cash), dict(tokens)
+
+
+def _following(last: Count | None, entry: Entry, figures: dict[str, Any], moved: list[int]) -> Count:
+    if last and not any(last.entry.number < number < entry.number for number in moved):
+        return Count(entry, figures, last.previous, is_recount=True, is_repeated=figures == last.figures)
+    return Count(entry, figures, last)
+
+
+def _drawer_legs(day: Day) -> QuerySet[Leg]:
+    legs = Leg.objects.filter(period_id=day.period_id, account__kind__in=[Kind.DRAWER, Kind.STOCK])
+    return legs.exclude(entry__kind__in=[EntryKind.VARIANCE, EntryKind.CLOSE])
+
+
+def _legs_in_period(day: Day, count: Count) -> QuerySet[Leg]:
+    return _drawer_legs(day).filter(entry__number__gt=count.after, entry__number__lt=count.entry.number)

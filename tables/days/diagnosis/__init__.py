@@ -1,0 +1,1 @@
+"""Where a difference probably came from. Nothing here writes."""

@@ -1,0 +1,44 @@
+"""Finding where a game could have been played without a record."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from tables.games.models import Game
+from tables.houses.profiles import profile_of
+
+# As shares of the usual length of a game.
+SHORTEST_GAME = 0.6
+TWO_GAMES = 1.45
+
+
+def games_beside_gaps(games: Sequence[Game], until: datetime) -> set[UUID]:
+    """Games that ran as long as two, or whose players were idle for the length of one before or after."""
+    played: dict[UUID, list[Game]] = defaultdict(list)
+    for game in games:
+        for seat in game.seats.all():
+            played[seat.player_id].append(game)
+    found = set()
+    for game in games:
+        if game.ended_at is None:
+            continue
+        usual = timedelta(minutes=profile_of(game.version_id).usual_minutes)
+        before, after = [], []
+        for seat in game.seats.all():
+            visit, others = seat.player, [other for other in played[seat.player_id] if other != game]
+            ends = [
+                other.ended_at for other in others if other.ended_at and other.started_at < game.started_at
+            ]
+            starts = [other.started_at for other in others if other.started_at > game.started_at]
+            before.append(game.started_at - max([visit.arrived_at, *ends]))
+            after.append(min([visit.left_at or until, until, *starts]) - game.ended_at)
+        idle = max(_shared(before), _shared(after))
+        if idle >= usual * SHORTEST_GAME or game.ended_at - game.started_at >= usual * TWO_GAMES:
+            found.add(game.id)
+    return found
+
+
+def _shared(waits: Iterable[timedelta]) -> timedelta:
+    """The wait of all but one: a seat may have changed hands in between."""
+    return sorted(waits)[1]

@@ -1,0 +1,40 @@
+"""A stock-take: counting the tokens alone, during a day or between two."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from ledger.accounts import Kind
+from ledger.posting import Line
+from tables import limits
+from tables.books.counter import faces_of, require_some
+from tables.books.kinds import EntryKind
+from tables.books.lines import EARLIER_DAYS, Tokens, tokens_taken_back, value_of
+from tables.days.closing import counted_report
+from tables.errors import Conflict
+from tables.houses.models import Role
+from tables.stock.levels import UNRETURNED
+from tables.stock.models import Comparison
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def take_stock(write: Write, *, tokens: Tokens, adjust: bool = False, note: str = "") -> Answer:
+    """A record, whose difference the next close books. Between days a manager may `adjust` at once."""
+    require_some(len(tokens))
+    note, faces = limits.checked_text(note, "note"), faces_of(write)
+    rows = counted_report(write, 0, tokens)["tokens"]
+    found = {kind: row["variance"] for kind, row in rows.items()}
+    lines = []
+    if adjust:
+        if write.day.is_open:
+            raise Conflict("day_is_open", _("While a day is open, its close books the difference."), "adjust")
+        write.require(Role.MANAGER)
+        lines = [Line(EARLIER_DAYS, -value_of(found, faces))] + [
+            replace(line, tag=UNRETURNED) if line.ref.kind == Kind.OUT else line
+            for line in tokens_taken_back(found, faces)
+        ]
+    entry = write.post(EntryKind.STOCK_TAKE, lines, facts={"counted": dict(tokens)}, note=note)
+    figures = {"tokens": rows, "net_variance": value_of(found, faces)}
+    Comparison.objects.create(entry=entry, figures=figures)
+    return {"id": entry.id, **figures}
