@@ -4,7 +4,9 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +23,9 @@ from tables.errors import BadInput
 _DASHES = {"-", "－", "ー", "―", "—", "–", "−"}
 _SHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,16})?E[-+]?0{0,2}\d", re.IGNORECASE)
+_ROUNDED_CODE = re.compile(r"\d(?:\.\d+)?E\+\d\d")
+_ENGLISH_DATES = [form.format(month) for form in ("%d {} %Y", "{} %d %Y") for month in ("%b", "%B")]
 _TENTHS = re.compile(r"(.*\d)(?:[.,](\d)|\.(\d)0+)\s*(?:pt?)?", re.IGNORECASE)
 _TRAILING_TIME = re.compile(
     r"(?P<date>.*?)[ T]*(?<![\d:])(?P<half>午前|午後)? ?(?P<hour>\d{1,2})(?::|時)(?P<minute>\d\d?)?分?"
@@ -82,6 +87,13 @@ class Record:
         text = "" if value is None else str(value).replace("\r\n", "\n")
         return text[1:] if text.startswith("'") and FORMULA_START.match(text, 1) else text
 
+    def code(self, field: str) -> str:
+        """Text of digits, such as a card's. Excel saves a long one to CSV as 4.90123E+12."""
+        if _ROUNDED_CODE.fullmatch(text := self.text(field)):
+            message = _("Excel has rounded this to “%(text)s”. Format the column as text, and type it again.")
+            raise BadInput("rounded", message % {"text": text[:40]}, field)
+        return text
+
     def integer(self, field: str) -> int | None:
         value = self.value(field)
         return value if value is None or type(value) is int else read_integer(str(value), field)
@@ -89,7 +101,7 @@ class Record:
     def tenths(self, field: str) -> int | None:
         if (value := self.value(field)) is None:
             return None
-        text = _plain(str(value)[:100])
+        text = _figure(str(value))
         if match := _TENTHS.fullmatch(text):
             return read_integer(match[1].replace(",", "") + (match[2] or match[3]), field)
         if re.search(r"\.\d", text):
@@ -132,20 +144,36 @@ class Record:
 def read_integer(text: str, field: str) -> int:
     if text.isascii() and text.isdigit() and len(text) < 10:
         return int(text)
-    if match := _ACCOUNTANTS_MINUS.fullmatch(_plain(text[:100])):
-        text = f"-{match[1] or match[2]}"
     try:
-        return parse_integer(text)
+        return parse_integer(_figure(text))
     except RuleError as error:
         raise BadInput(error.code, word_error(error), field) from None
 
 
+def _figure(text: str) -> str:
+    """Spreadsheets also write −500 as (500), 500- or -5E+02."""
+    text = _plain(text[:100])
+    if match := _ACCOUNTANTS_MINUS.fullmatch(text):
+        return f"-{match[1] or match[2]}"
+    return f"{Decimal(text).normalize():f}" if _EXPONENT.fullmatch(text) else text
+
+
+def _read_date(text: str) -> datetime.date | None:
+    """A day and month that are both in figures could be either way round, so those need the year first."""
+    if date := parse_date(text):
+        return date
+    for form in _ENGLISH_DATES:
+        with suppress(ValueError):
+            day = datetime.datetime.strptime(re.sub(r"[-,./ ]+", " ", text), form)  # noqa: DTZ007
+            return parse_date(day.date().isoformat())
+    return None
+
+
 @lru_cache(maxsize=4096)
 def _read_when(text: str) -> When | None:
-    if date := parse_date(text):
-        return When(date)
-    match = _TRAILING_TIME.fullmatch(_plain(text))
-    if not match or not (date := parse_date(match["date"])) or (time := _time_in(match)) is None:
+    if not (match := _TRAILING_TIME.fullmatch(_plain(text))):
+        return When(date) if (date := _read_date(text)) else None
+    if not (date := _read_date(match["date"])) or (time := _time_in(match)) is None:
         return None
     try:
         zone = datetime.time.fromisoformat(f"00:00{(match['zone'] or '').upper()}").tzinfo

@@ -2,13 +2,12 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 from django.utils.translation import gettext as _
 
 from parlor.spreadsheets import limits, workbooks
@@ -18,6 +17,7 @@ from tables.errors import BadInput
 from tables.members.search import folded
 
 Lines = Iterator[tuple[int, Cells]]
+ENCODINGS = ["utf-8", "cp932"]
 SEPARATORS = ",\t;|，"
 TRIAL_LETTERS = 20_000
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]|【.*?】")
@@ -82,6 +82,8 @@ def open_sheet(data: bytes, layout: Layout) -> Sheet:
     """The kind of file is told by its contents, whatever its name."""
     if len(data) > limits.MAX_BYTES:
         raise limits.too_large()
+    if not data:
+        raise BadInput("empty_file", _("The file has nothing in it."), "file")
     sheet = _workbook_sheet(data, layout) if data.startswith(b"PK\x03\x04") else _text_sheet(data, layout)
     if sheet is None:
         raise BadInput("no_header", layout.missing_header, "file")
@@ -117,9 +119,10 @@ class Vocabulary:
 
 
 def _text_sheet(data: bytes, layout: Layout) -> Sheet | None:
-    # No threshold: half-width kana and rare kanji look like noise to it, and are common in names.
-    decoded = from_bytes(data, cp_isolation=["utf_8", "cp932"], threshold=math.inf).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    # It takes the first that fits. A statistical guess turns short UTF-8 files into Shift-JIS nonsense.
+    decoded = UnicodeDammit(data, known_definite_encodings=ENCODINGS)
+    text = decoded.unicode_markup or ""
+    if decoded.original_encoding not in ENCODINGS or decoded.contains_replacement_characters or "\0" in text:
         raise limits.unreadable()
 
     def fit(separator: str) -> tuple[int, int]:

@@ -23,6 +23,9 @@ MAX_TAGS = 20_000_000
 MAX_PARTS = 1000
 _CELL_PARTS = ("xl/worksheets/sheet", "xl/sharedStrings")
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
+# A cell beyond column ZZ makes the reader pad its row with thousands of empty ones.
+_FAR_CELL = re.compile(rb' r="[A-Z]{3}')
+_FAR_CELL_COST = 1000
 _TAG = re.compile(rb"<[^<>]{0,1000}>")
 _UNSAVED_FORMULA = re.compile(
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
@@ -45,7 +48,7 @@ def measure(data: bytes) -> int:
             for chunk in _chunks(archive.open(part)):
                 _refuse_unsaved_formulas(chunk)
                 rows += len(_ROW_END.findall(chunk))
-                tags += chunk.count(b"<")
+                tags += chunk.count(b"<") + _FAR_CELL_COST * len(_FAR_CELL.findall(chunk))
                 text += len(_TAG.sub(b"", chunk))
                 if rows > limits.MAX_ROWS + limits.MAX_TITLE_ROWS:
                     raise limits.too_many_rows()

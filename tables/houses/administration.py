@@ -13,8 +13,7 @@ from tables.errors import BadInput, Conflict, Forbidden, Locked
 from tables.houses.api_tokens import issue_api_token
 from tables.houses.models import ApiToken, House, Role, Staff, User
 from tables.houses.pins import LOCK_TIME, forget_tries, take_a_try
-from tables.houses.staffing import _require_power_over as require_power_over
-from tables.houses.staffing import new_user
+from tables.houses.staffing import new_user, require_power_over
 from tables.records import Id, find
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case

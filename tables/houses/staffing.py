@@ -17,7 +17,7 @@ def add_staff(
     write: Write, *, name: str, role: str, pin: str = "", username: str = "", password: str = ""
 ) -> Answer:
     """Without a user name, the person works only by PIN, on a terminal that someone has signed in."""
-    _require_power_over(write, role)
+    require_power_over(write, role)
     staff = Staff.objects.create(
         house=write.house,
         user=new_user(username, password) if username or password else None,
@@ -34,7 +34,7 @@ def set_staff_pin(write: Write, *, staff_id: Id, pin: str) -> Answer:
     staff = find(Staff.objects.filter(house=write.house), staff_id)
     if staff.id != write.staff.id:
         write.require(Role.MANAGER)
-        _require_power_over(write, staff.role)
+        require_power_over(write, staff.role)
     staff.pin_hash = hashed_pin(pin)
     staff.save(update_fields=["pin_hash"])
     forget_tries(f"staff:{staff.id}")
@@ -58,7 +58,7 @@ def new_user(username: str, password: str) -> User:
     return user
 
 
-def _require_power_over(write: Write, role: str) -> None:
+def require_power_over(write: Write, role: str) -> None:
     if role not in Role.values:
         raise BadInput("unknown_role", _("There is no such role."), "role")
     if role != Role.STAFF:

@@ -15,6 +15,7 @@ from ledger.accounts import Kind, Ref
 from ledger.models import Account, Leg
 from ledger.posting import Line
 from tables import clock, limits
+from tables.books.kinds import EntryKind
 from tables.errors import BadInput, Conflict, Refusal
 from tables.houses.models import House, Role
 from tables.imports.findings import BadRows, Findings, TooManyProblems
@@ -150,7 +151,7 @@ def _post_openings(write: Write, balances: Sequence[tuple[uuid.UUID, int]]) -> N
         batch = balances[start : start + BALANCES_TO_AN_ENTRY]
         total = sum(balance for _id, balance in batch)
         lines = [Line(Ref(Kind.MEMBER, str(id)), -balance, tag="opening") for id, balance in batch]
-        write.post("opening", [Line(Ref(Kind.OPENING), total), *lines], facts={"members": len(batch)})
+        write.post(EntryKind.OPENING, [Line(Ref(Kind.OPENING), total), *lines], facts={"members": len(batch)})
 
 
 def _person(row: MemberRow | Known) -> tuple[object, ...]:

@@ -12,6 +12,7 @@ from tables.books.counter import confirm_warnings
 from tables.errors import Conflict
 from tables.houses.models import Role
 from tables.imports.models import PastSeat
+from tables.kiosks.models import GuestSession, Listing, PinCode
 from tables.members.credit import kept_for
 from tables.members.models import Member, Pairing
 from tables.members.register import find_member
@@ -37,6 +38,8 @@ def anonymise_member(write: Write, *, member_id: Id, confirm: bool = False) -> A
     _erase_mentions(write, records, stand_in)
     _erase_imported_names(write, records, stand_in)
     Pairing.objects.filter(Q(first__in=records) | Q(second__in=records)).delete()
+    for model in (GuestSession, Listing, PinCode):
+        model.objects.filter(member__in=records).delete()
     for record in records:
         for field in _EMPTIED:
             setattr(record, field, "")

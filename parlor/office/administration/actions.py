@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from parlor.access import StaffRequest
 from parlor.forms import ActionForm
 from parlor.sheets import done, form_sheet
+from tables.days.opening import current_day
 from tables.houses.administration import confirm_password
 from tables.writing.path import Answer, Caller
 
@@ -57,6 +58,6 @@ def saving_sheet(form: ActionForm, title: str, **context: Any) -> HttpResponse:
 
 def saving_page(form: ActionForm, template: str, **context: Any) -> HttpResponse:
     if form.submit() is None:
-        return render(form.request, template, {**context, "form": form})
+        return render(form.request, template, {**context, "form": form, "day": current_day(form.house)})
     messages.success(form.request, _("The change is saved."))
     return redirect(form.request.path)

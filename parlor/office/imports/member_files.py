@@ -69,7 +69,7 @@ def _member(record: Record) -> MemberRow:
         nickname=record.text("nickname"),
         phone=_phone(record),
         note=record.text("note"),
-        card_code=record.text("card_code"),
+        card_code=record.code("card_code"),
         born_on=born.date if born else None,
         balance=(record.integer("balance") or 0) - debt,
     )
@@ -81,6 +81,6 @@ def _whole_or_parts(record: Record, field: str) -> str:
 
 def _phone(record: Record) -> str:
     """Excel takes 09012345678 for a number, and drops its zero."""
-    phone = record.text("phone")
+    phone = record.code("phone")
     lost_its_zero = phone.isascii() and phone.isdigit() and len(phone) in (9, 10) and phone[0] != "0"
     return f"0{phone}" if lost_its_zero and record.is_number("phone") else phone
