@@ -25,8 +25,8 @@ def rule_sheet(profile: Profile) -> dict[str, Any]:
     beside_facts = {"payments": own_lines.pop("scoring")}
     facts = {
         "play": _course(profile),
-        "payments": _hands(profile),
         "result": _settlement(profile),
+        "payments": _hands(profile),
         "chips": _chips(profile),
     }
     return {
@@ -111,6 +111,7 @@ def _hands(profile: Profile) -> Iterator[Fact]:
 
 def _settlement(profile: Profile) -> Iterator[Fact]:
     result = profile.result
+    umas = [result.uma, *(rate.uma for rate in profile.rates)]
     if any(result.uma):
         yield _stated("result.uma", result.uma)
     if result.rank_only:
@@ -121,7 +122,7 @@ def _settlement(profile: Profile) -> Iterator[Fact]:
         yield _stated("result.rounding", result.rounding)
         if result.floor is not None:
             yield word_key("result.floor"), _score(result.floor)
-    if result.sink_penalty or any(isinstance(each.uma, dict) for each in (result, *profile.rates)):
+    if result.sink_penalty or any(isinstance(uma, dict) for uma in umas):
         yield _stated("result.afloat_at", profile.afloat_at)
     if result.sink_penalty:
         penalty = _("Each player not afloat pays the top %(points)s points.") % {

@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
+from django.core.exceptions import TooManyFieldsSent
 
 from parlor.wording import word_key
 
+# Both are above the largest profile that the format allows.
 MOST_ROWS = 201
+MOST_FIELDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ class Asking(forms.Form):
 
     def ask(self, node: Node, name: str, question: forms.Field, shown: str) -> Any:
         """Add a field to `node` and give its value. What cannot be read is noted, and counts as `shown`."""
+        if len(self.fields) >= MOST_FIELDS:
+            raise TooManyFieldsSent
         question.initial = self._keep_if_changed(name, shown)
         self.fields[name] = question
         node.fields.append(self[name])

@@ -76,7 +76,7 @@ class ExampleForm(forms.Form):
             for seat, (rank, score, tenths, net) in enumerate(columns)
         ]
         return {
-            "seats": sorted(seats, key=lambda seat: seat["rank"]),  # type: ignore[arg-type,return-value]
+            "seats": sorted(seats, key=lambda seat: seat["rank"]),
             "remarks": [word_line(line, None) for line in settlement.lines if line.seat is None],
             "fees": sum(settlement.fees),
         }

@@ -6,8 +6,8 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  const wasSaved = detail.xhr.getResponseHeader("HX-Redirect") && detail.requestConfig.parameters.do === "save";
-  if (wasSaved) delete ruleEditor().dataset.dirty;
+  const draft = ruleEditor()?.dataset;
+  if (draft && detail.xhr.getResponseHeader("HX-Redirect") === draft.afterSaving) delete draft.dirty;
 });
 
 addEventListener("beforeunload", (event) => {

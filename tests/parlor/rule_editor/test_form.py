@@ -1,4 +1,6 @@
+import re
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 from django.utils import translation
@@ -134,3 +136,10 @@ def test_changes_are_worded_by_rate_and_key():
     assert changes.pop("トビになる点数") == ("0点未満", "0点以下")
     assert "チョンボ" in changes.pop("裁定")[1]
     assert not changes
+
+
+def test_any_two_profiles_differ_in_words_and_not_in_code():
+    for old, new in permutations(map(load_profile, SHAPES.values()), 2):
+        changes = word_changes(old, new)
+        assert changes
+        assert not [change for change in changes if re.search(r"None|True|False|[{}]", str(change))]

@@ -166,3 +166,19 @@ def test_staff_may_print_but_not_edit_and_another_house_may_do_neither(client, s
     copy = f"{address('rules-new')}?copy={rule_set.id}"
     assert {client.get(url).status_code for url in [*editing, sheet, copy]} == {404}
     assert RuleVersion.objects.filter(house=shop.house).count() == 1
+
+
+def test_a_retired_profile_keeps_its_history_and_comes_back_as_a_copy(manager, shop, rule_set):
+    send(manager, manager.get(address("rules-new"), {"preset": "no-rate"}), {})
+    manager.post(address("rules-retire", rule_set.id), headers={"HX-Request": "true"})
+    assert list(house_rates(shop.house)) == ["no-rate"]
+    assert address("rules-history", rule_set.id) in manager.get(address("rules")).text
+    send(manager, manager.get(address("rules-new"), {"copy": rule_set.id}), {})
+    assert list(house_rates(shop.house)) == ["no-rate", "ten3", "ten5", "pin"]
+
+
+def test_an_earlier_version_can_be_made_current_again(manager, shop, rule_set):
+    edit = address("rules-edit", rule_set.id)
+    send(manager, manager.get(edit), {"rates.1.game_fee": "450"})
+    send(manager, manager.get(edit, {"from": rule_set.current_id}), {})
+    assert (rule_set.versions.count(), house_rates(shop.house)["ten5"].rate.game_fee) == (3, 300)
