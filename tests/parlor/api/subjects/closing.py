@@ -3,7 +3,7 @@
 from tables.days.closing import close_day
 from tables.days.controls import set_count_settings
 from tables.stock.losses import write_off_tokens
-from tests.tables.scenes import approved, exact_count
+from tests.tables.scenes import SCORES, approved, exact_count
 
 CARD = {"card": 1}
 FOR_MANAGERS = (
@@ -27,6 +27,10 @@ def _close_short(shop):
 
 def prepare(at):
     at.yesterday = _close_short(at.shop)
+    # What the other requests correct or reverse has to be of the open day.
+    at.ended = at.shop.start(at.rested)
+    at.shop.finish(at.ended, scores=SCORES)
+    at.entry = at.api.do("cash-movements/", {"amount": -500, "reason": "氷"})["id"]
     write_off_tokens(at.shop.manager, tokens=CARD, confirm=True)
     count = {"denominations": {"10000": 8}, "tokens": {"card": 180, "basket": 20}}
     at.count = at.api.do(f"days/{at.shop.day.id}/counts/", count)["id"]
