@@ -54,6 +54,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "parlor.kiosk.tablets.KeepTabletsToTheKiosk",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -1,8 +1,28 @@
 from django.urls import path
 
-from parlor.kiosk import desk
+from parlor.kiosk import desk, entrance, guest, idle
+from tables.kiosks.models import GuestCall
 
 urlpatterns = [
+    path("", idle.home, name="home"),
+    path("pulse/", idle.pulse, name="pulse"),
+    path("standings/", idle.standings_tab, name="standings"),
+    path("rules/", idle.rules_tab, name="rules"),
+    path("prices/", idle.prices_tab, name="prices"),
+    path("payouts/", idle.payouts_tab, name="payouts"),
+    path("call/", idle.call_staff, name="call"),
+    path("pair/", entrance.pair, name="pair"),
+    path("sign-in/", entrance.sign_in, name="sign-in"),
+    path("scan/", entrance.scan, name="scan"),
+    path("pin/", entrance.choose_pin, name="choose-pin"),
+    path("me/", guest.today, name="today"),
+    path("me/pulse/", guest.guest_pulse, name="guest-pulse"),
+    path("me/record/", guest.record, name="record"),
+    path("me/visits/<uuid:visit_id>/", guest.past_visit, name="past-visit"),
+    path("me/standings/", guest.own_standings, name="own-standings"),
+    path("me/call/", guest.ask, {"kind": GuestCall.Kind.STAFF}, name="ask-staff"),
+    path("me/last-game/", guest.ask, {"kind": GuestCall.Kind.LAST_GAME}, name="ask-last-game"),
+    path("phone/<uuid:visit_id>/<slug:token>/", guest.phone, name="phone"),
     path("desk/members/<uuid:member_id>/", desk.access, name="access"),
     path("desk/members/<uuid:member_id>/pin-code/", desk.pin_code, name="pin-code"),
     path("desk/members/<uuid:member_id>/unlock/", desk.unlock, name="unlock"),

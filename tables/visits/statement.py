@@ -1,12 +1,17 @@
 """A visit as a list of what moved its balance, in order."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Max, Min, Q, QuerySet, Sum
 
-from ledger.models import Entry
+from ledger.accounts import Kind
+from ledger.models import Entry, Leg
+from tables.books.kinds import ARRIVALS, DEPARTURES
 from tables.games.models import Game, Seat
+from tables.members.models import Member
 from tables.visits.models import Visit
 
 
@@ -20,14 +25,84 @@ class StatementLine:
     seat: Seat | None = None
 
 
+@dataclass(frozen=True)
+class AccountHistory:
+    """A guest's account with the house: what it held at check-in, and each entry that has moved it since."""
+
+    brought: int
+    lines: list[StatementLine]
+
+
 def statement_of(visit: Visit) -> list[StatementLine]:
+    """The lines add up to the running balance; on account, to the balance less what was `brought`."""
     entries = Entry.objects.filter(subject=visit.id).select_related("reverses").order_by("number")
-    lines = [StatementLine(entry.occurred_at, entry.facts.get("funds", 0), entry=entry) for entry in entries]
+    games = _game_lines(visit)
+    if visit.holds_tokens or visit.is_crew:
+        lines = [StatementLine(one.occurred_at, one.facts.get("funds", 0), entry=one) for one in entries]
+    else:
+        moved = account_history(visit).lines
+        with_legs = {line.entry for line in moved}
+        lines = [StatementLine(one.occurred_at, 0, entry=one) for one in entries if one not in with_legs]
+        lines += _beyond_games(moved, games)
+    return sorted([*lines, *games], key=_order)
+
+
+def account_history(visit: Visit) -> AccountHistory:
+    """Read from the account's own legs, so that whatever posts to it is shown."""
+    ending = Q(kind__in=DEPARTURES) | Q(reverses__kind__in=ARRIVALS)
+    span = Entry.objects.filter(subject=visit.id).aggregate(
+        first=Min("number"), last=Max("number", filter=ending)
+    )
+    legs = _legs_of(visit)
+    brought = -legs.filter(entry__number__lt=span["first"]).aggregate(sum=Sum("amount", default=0))["sum"]
+    legs = legs.filter(entry__number__gte=span["first"])
+    if visit.left_at:
+        legs = legs.filter(Q(entry__number__lte=span["last"]) | Q(payer=str(visit.id)))
+    moved: Counter[Entry] = Counter()
+    for leg in legs.select_related("entry__reverses").order_by("entry__number"):
+        moved[leg.entry] -= leg.amount
+    return AccountHistory(
+        brought, [StatementLine(entry.occurred_at, amount, entry=entry) for entry, amount in moved.items()]
+    )
+
+
+def _legs_of(visit: Visit) -> QuerySet[Leg]:
+    """With the legs of merged duplicates, among which the merge itself cancels out."""
+    records = Member.objects.filter(Q(pk=visit.member_id) | Q(merged_into=visit.member_id))
+    keys = [str(id) for id in records.values_list("id", flat=True)]
+    return Leg.objects.filter(
+        account__book=visit.house.book_id, account__kind=Kind.MEMBER, account__key__in=keys
+    )
+
+
+def _game_lines(visit: Visit) -> list[StatementLine]:
     seats = Seat.objects.filter(Q(visit=visit) | Q(payer=visit)).exclude(game__state=Game.State.WITHDRAWN)
+    lines = []
     for seat in seats.select_related("game__table", "game__result").order_by("game__started_at"):
-        if seat.game.ended_at or seat.winnings:
-            won = seat.winnings if seat.visit_id == visit.id else 0
-            fee = seat.fee if seat.payer_id == visit.id else 0
+        won = seat.winnings if seat.visit_id == visit.id else 0
+        fee = seat.fee if seat.payer_id == visit.id else 0
+        if seat.game.ended_at or won:
             at = seat.game.ended_at or seat.game.started_at
             lines.append(StatementLine(at, None if won is None else won - fee, seat=seat))
-    return sorted(lines, key=lambda line: line.at)
+    return lines
+
+
+def _beyond_games(moved: list[StatementLine], games: list[StatementLine]) -> list[StatementLine]:
+    """A game's line stands for its gifts, result and corrections. Anything it leaves over is a line too."""
+    left: Counter[UUID | None] = Counter()
+    for game in games:
+        if game.seat:
+            left[game.seat.game_id] -= game.amount or 0
+    lines, latest = [], {}
+    for line in moved:
+        if line.entry and line.entry.subject in left:
+            left[line.entry.subject] += line.amount or 0
+            latest[line.entry.subject] = line
+        else:
+            lines.append(line)
+    return lines + [StatementLine(one.at, left[id], one.entry) for id, one in latest.items() if left[id]]
+
+
+def _order(line: StatementLine) -> tuple[datetime, int]:
+    entry = line.seat.game.result if line.seat else line.entry
+    return line.at, entry.number if entry else 0

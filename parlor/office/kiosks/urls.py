@@ -1,3 +1,11 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from parlor.office.kiosks import views
+
+urlpatterns = [
+    path("", views.kiosks, name="kiosks"),
+    path("new/", views.add, name="add-kiosk"),
+    path("display/", views.edit_settings, name="kiosk-settings"),
+    path("<uuid:kiosk_id>/pairing/", views.renew, name="renew-kiosk"),
+    path("<uuid:kiosk_id>/revoke/", views.revoke, name="revoke-kiosk"),
+]

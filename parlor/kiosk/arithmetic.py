@@ -1,0 +1,44 @@
+"""A guest's own arithmetic in a game. Other players appear only as seats, and without their figures."""
+
+from django.utils.translation import gettext as _
+
+from parlor.explanations import explain
+from parlor.wording.figures import signed, word_seat
+from tables.kiosks.reading import OwnGame
+
+# Every line that speaks of places and points alone. Whatever is not listed counts as money.
+_WITHOUT_MONEY = {
+    *("afloat", "rank_only", "sticks_lost", "score", "place", "top", "player", "tie_split", "tie_by_seat"),
+    *("sticks", "floor", "rounded", "less_return", "left_over", "oka", "sink_paid", "sink_received"),
+    *("points", "points_with_uma"),
+}
+_WITH_THE_FEE = {"game_fee", "top_fee", "net"}
+
+
+def arithmetic(game: OwnGame, *, shows_money: bool, has_stakes: bool) -> list[str]:
+    seat, reckoning = game.seat, game.reckoning
+    handed_over = [_("The seat changed hands, so you bear only part of this game.")]
+    is_whole = seat.visit_id == seat.payer_id
+    settlement = reckoning and reckoning.settlement()
+    if not (reckoning and settlement):
+        return [] if is_whole else handed_over
+    names = [_("the %(wind)s seat") % {"wind": word_seat(position)} for position in range(4)]
+    names[seat.position] = _("You")
+    explanation = explain(reckoning, names)
+    assert explanation is not None
+    remarks = [line for line in settlement.lines if line.seat is None]
+    own = [line for line in settlement.lines if line.seat == seat.position]
+    worded = explanation.remarks + explanation.seats[seat.position]
+
+    shown = []
+    for line, text in zip(remarks + own, worded, strict=False):
+        if line.code not in _WITHOUT_MONEY and not shows_money:
+            continue
+        if (line.code in _WITH_THE_FEE and not is_whole) or (line.code == "result" and not has_stakes):
+            continue
+        if line.code == "top_takes_rest":
+            total = {"amount": signed(line.params["amount"])}
+            text = _("Result, the balance of the other players' results: %(amount)s") % total
+        shown.append(text)
+    house_terms = worded[len(remarks) + len(own) :] if shows_money else []
+    return shown + (house_terms if is_whole else handed_over)

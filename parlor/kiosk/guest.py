@@ -1,0 +1,122 @@
+"""A guest's own screens, on the tablet or on their phone."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from parlor.kiosk import records
+from parlor.kiosk.links import phone_qr
+from parlor.kiosk.screens import is_poll, polled, show
+from parlor.kiosk.statement import statement, unit_of
+from parlor.kiosk.tablets import GuestRequest, guest_page, switches_language
+from tables.errors import Refusal
+from tables.kiosks import calls, standings
+from tables.kiosks.devices import caller_for
+from tables.kiosks.models import GuestCall
+from tables.kiosks.reading import open_visit
+from tables.kiosks.sessions import visit_on_phone
+from tables.members.credit import kept_for
+from tables.records import find
+from tables.visits.lookup import visits_of
+
+
+@guest_page
+@require_GET
+def today(request: GuestRequest) -> HttpResponse:
+    if is_poll(request):
+        return polled(request, request.house, "kiosk/today.html", lambda: _today(request))
+    return today_screen(request)
+
+
+@guest_page
+@require_GET
+def record(request: GuestRequest) -> HttpResponse:
+    return _screen(request, "record", "record", records.record(request, request.house, request.member))
+
+
+@guest_page
+@require_GET
+def past_visit(request: GuestRequest, visit_id: UUID) -> HttpResponse:
+    own = visits_of(request.house).filter(member=request.member, left_at__isnull=False, is_cancelled=False)
+    return _screen(request, "record", "past_visit", statement(request.house, find(own, visit_id)))
+
+
+@guest_page
+def own_standings(request: GuestRequest) -> HttpResponse:
+    member, caller = request.member, caller_for(request.kiosk, request.POST.get("key"))
+    nickname, problem = request.POST.get("nickname"), ""
+    try:
+        if nickname is not None:
+            standings.join_standings(caller, member_id=member.id, nickname=nickname)
+        elif request.method == "POST":
+            standings.leave_standings(caller, member_id=member.id)
+    except Refusal as refusal:
+        problem = refusal.message
+    member.refresh_from_db()
+    listing = {"is_listed": standings.is_listed(member), "nickname": nickname if problem else member.nickname}
+    context = {**records.standings(request, request.house, member), **listing, "nickname_problem": problem}
+    return _screen(request, "standings", "own_standings", context)
+
+
+@guest_page
+@require_POST
+def ask(request: GuestRequest, kind: GuestCall.Kind) -> HttpResponse:
+    visit, caller = open_visit(request.member), caller_for(request.kiosk, request.POST.get("key"))
+    try:
+        if visit and kind == GuestCall.Kind.LAST_GAME:
+            calls.call_last_game(caller, visit_id=visit.id)
+        else:
+            calls.call_staff(caller, visit_id=visit.id if visit else None)
+    except Refusal as refusal:
+        return today_screen(request, problem=refusal.message)
+    return today_screen(request)
+
+
+@guest_page
+@require_GET
+def guest_pulse(request: GuestRequest) -> HttpResponse:
+    """Polled by a screen that has nothing live, to report touches and to learn of a revocation."""
+    return HttpResponse(status=204)
+
+
+@switches_language
+@require_GET
+def phone(request: HttpRequest, visit_id: UUID, token: str) -> HttpResponse:
+    visit = visit_on_phone(visit_id, token)
+    if visit is None:
+        if is_poll(request):
+            return HttpResponseClientRefresh()
+        return render(request, "kiosk/phone_ended.html", status=404)
+    house = visit.house
+    with timezone.override(house.zone):
+        if is_poll(request):
+            return polled(request, house, "kiosk/today.html", lambda: statement(house, visit))
+        return show(request, house, "kiosk/phone.html", statement(house, visit))
+
+
+def today_screen(request: GuestRequest, **more: str) -> HttpResponse:
+    return _screen(request, "today", "today", {**_today(request), **more})
+
+
+def _screen(request: GuestRequest, tab: str, panel: str, context: dict[str, Any]) -> HttpResponse:
+    own = {"member": request.member, "guest_key": request.guest_key}
+    return show(
+        request,
+        request.house,
+        "kiosk/guest.html",
+        {**context, **own, "tab": tab, "panel": f"kiosk/{panel}.html"},
+    )
+
+
+def _today(request: GuestRequest) -> dict[str, Any]:
+    house, visit = request.house, open_visit(request.member)
+    waiting = calls.open_calls(house).filter(kiosk=request.kiosk, visit=visit, kind=GuestCall.Kind.STAFF)
+    asking = {"can_ask": True, "has_called": waiting.exists()}
+    if visit is None:
+        return {**asking, "kept": kept_for(house, request.member.account), "unit": unit_of(house)}
+    return {**asking, **statement(house, visit), "qr": phone_qr(request, visit)}

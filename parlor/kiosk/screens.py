@@ -1,0 +1,42 @@
+"""A kiosk is one page whose screen is swapped, so it leaves no history for the Back button."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+
+from tables.kiosks.sessions import IDLE_SECONDS
+from tables.kiosks.settings import settings_of
+from tables.models import House
+
+Context = dict[str, Any]
+
+
+def show(request: HttpRequest, house: House, template: str, context: Context) -> HttpResponse:
+    """`template` extends `frame`: the screen alone for htmx, and otherwise the whole page."""
+    common = {
+        "frame": "kiosk/fragment.html" if "HX-Request" in request.headers else "kiosk/page.html",
+        "house": house,
+        "settings": settings_of(house),
+        "version": _version(house),
+        "idle_seconds": IDLE_SECONDS,
+        "other_language": "en" if get_language() == "ja" else "ja",
+    }
+    return render(request, template, {**common, **context})
+
+
+def is_poll(request: HttpRequest) -> bool:
+    return "seen" in request.GET
+
+
+def polled(request: HttpRequest, house: House, template: str, build: Callable[[], Context]) -> HttpResponse:
+    """The live part of a screen, or nothing while the floor's version stands."""
+    if request.GET["seen"] == _version(house):
+        return HttpResponse(status=204)
+    return show(request, house, template, build())
+
+
+def _version(house: House) -> str:
+    return str(house.floor_version)

@@ -1,0 +1,107 @@
+"""A visit's statement in a guest's words: the context of kiosk/statement.html."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from ledger.models import Entry
+from parlor.kiosk.arithmetic import arithmetic
+from parlor.printing.values import word_place
+from tables.books.kinds import EntryKind
+from tables.games.lookup import rate_of_game
+from tables.games.payouts import differences
+from tables.games.reckoning import Reckoning
+from tables.houses.profiles import house_rates
+from tables.kiosks.reading import OwnGame, chips_counted, is_no_rate, own_game
+from tables.kiosks.settings import settings_of
+from tables.models import House, Visit
+from tables.visits.standing import standing_of
+from tables.visits.statement import StatementLine, account_history, statement_of
+
+
+@dataclass(frozen=True)
+class Row:
+    at: datetime
+    label: str
+    amount: int | None
+    game: OwnGame | None = None
+    place: str = ""
+    working: list[str] = field(default_factory=list)
+    # When each was made, and what it changed for this guest. `amount` already includes them.
+    corrections: list[tuple[datetime, int]] = field(default_factory=list)
+
+
+def statement(house: House, visit: Visit) -> dict[str, Any]:
+    lines, shows_money = statement_of(visit), settings_of(house).shows_money
+    games = {line.seat: own_game(visit, line.seat, line.amount) for line in lines if line.seat}
+    no_rate = is_no_rate(house, visit, list(games.values()))
+    corrections = _corrections(visit, [seat.game_id for seat in games])
+    rows = []
+    for line in lines:
+        if line.seat:
+            game = games[line.seat]
+            working = arithmetic(game, shows_money=shows_money, has_stakes=not no_rate)
+            name, made = rate_of_game(line.seat.game).name, corrections.get(line.seat.game_id, [])
+            rows.append(Row(line.at, name, line.amount, game, _place(game), working, made))
+        elif shows_money:
+            rows += _entry_rows([line])
+    finished = [game for game in games.values() if game.is_finished]
+    points = [game.tenths for game in finished if game.tenths is not None]
+    context = {
+        "visit": visit,
+        "rows": rows,
+        "games": len(finished),
+        "tops": sum(game.rank == 1 for game in finished),
+        "tenths": sum(points) if points else None,
+        "points_are_partial": 0 < len(points) < len(finished),
+        "leads_with_points": no_rate or not shows_money,
+    }
+    if not shows_money:
+        return context
+    account = account_history(visit)
+    return {
+        **context,
+        "unit": unit_of(house),
+        "standing": standing_of(house, visit),
+        "chips": chips_counted(finished),
+        "brought": account.brought,
+        "account_rows": _entry_rows(account.lines) if visit.holds_tokens else [],
+    }
+
+
+def unit_of(house: House) -> str:
+    unit = next((rate.profile.unit for rate in house_rates(house).values()), "")
+    return pgettext("print", "yen") if unit == "円" else unit
+
+
+def _entry_rows(lines: list[StatementLine]) -> list[Row]:
+    return [Row(line.at, _label(line.entry), line.amount) for line in lines if line.entry and line.amount]
+
+
+def _label(entry: Entry) -> str:
+    """Never an entry's note, in which staff may have named someone."""
+    if entry.reverses:
+        return _("Taken back: %(what)s") % {"what": _label(entry.reverses)}
+    if entry.kind == EntryKind.CHECK_IN:
+        return pgettext("kiosk", "Deposit")
+    return str(EntryKind(entry.kind).label)
+
+
+def _place(game: OwnGame) -> str:
+    return word_place(game.rank) if game.rank else ""
+
+
+def _corrections(visit: Visit, game_ids: list[UUID]) -> dict[UUID | None, list[tuple[datetime, int]]]:
+    standing = Entry.objects.filter(
+        subject__in=game_ids, kind__in=[EntryKind.CORRECTION, EntryKind.VOID], reversal=None
+    )
+    made: dict[UUID | None, list[tuple[datetime, int]]] = {}
+    for entry in standing.select_related("amends").order_by("number"):
+        if entry.amends:
+            change = differences(Reckoning.of(entry.amends), Reckoning.of(entry)).get(visit.id, 0)
+            made.setdefault(entry.subject, []).append((entry.occurred_at, change))
+    return made

@@ -1,0 +1,107 @@
+"""Guests' tablets: pairing and revoking them, and what they show."""
+
+from uuid import UUID
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.taps import TapForm
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from parlor.kiosk.links import address_for_others, qr_image
+from parlor.sheets import done, form_sheet, show_sheet
+from tables.kiosks import devices
+from tables.kiosks.settings import set_kiosk_settings, settings_of
+from tables.models import Role
+from tables.records import find
+from tables.writing.path import Answer, Caller
+
+
+class TabletForm(ActionForm):
+    name = forms.CharField(
+        label=gettext_lazy("Where will it stand?"),
+        help_text=gettext_lazy("Such as “Entrance”. The desk sees this when a guest calls staff."),
+        widget=forms.TextInput({"autofocus": True}),
+    )
+
+    def act(self, caller: Caller) -> Answer:
+        return devices.add_tablet(caller, name=self.cleaned_data["name"])
+
+
+class SettingsForm(ActionForm):
+    shows_money = forms.BooleanField(
+        label=gettext_lazy("Show money to guests"),
+        help_text=gettext_lazy(
+            "If off, tablets and phones show only places and points. The books are unchanged."
+        ),
+        required=False,
+    )
+    monthly_games = NumberField(label=gettext_lazy("Games needed for the monthly standings"))
+    yearly_games = NumberField(label=gettext_lazy("Games needed for the yearly standings"))
+
+    def act(self, caller: Caller) -> Answer:
+        return set_kiosk_settings(caller, **self.cleaned_data)
+
+
+@staff_page(Role.MANAGER)
+def kiosks(request: StaffRequest) -> HttpResponse:
+    context = {"kiosks": devices.kiosks_of(request.house), "settings": settings_of(request.house)}
+    return render(request, "office/kiosks/list.html", context)
+
+
+@staff_page(Role.MANAGER)
+def add(request: StaffRequest) -> HttpResponse:
+    return _then_pairing(TabletForm(request))
+
+
+@staff_page(Role.MANAGER)
+@require_POST
+def renew(request: StaffRequest, kiosk_id: UUID) -> HttpResponse:
+    return _then_pairing(TapForm(request, lambda caller: devices.renew_pairing(caller, kiosk_id=kiosk_id)))
+
+
+@staff_page(Role.MANAGER)
+def revoke(request: StaffRequest, kiosk_id: UUID) -> HttpResponse:
+    kiosk = find(devices.kiosks_of(request.house), kiosk_id)
+    return form_sheet(
+        TapForm(request, lambda caller: devices.revoke_kiosk(caller, kiosk_id=kiosk.id)),
+        lambda answer: done(request, _("The tablet is revoked.")),
+        title=kiosk.name,
+        intro=_("It stops showing anything at once, and becomes an ordinary browser again."),
+        submit=_("Revoke the tablet"),
+        is_dangerous=True,
+    )
+
+
+@staff_page(Role.MANAGER)
+def edit_settings(request: StaffRequest) -> HttpResponse:
+    return form_sheet(
+        SettingsForm(request, initial=dict(vars(settings_of(request.house)))),
+        lambda answer: done(request, _("Saved.")),
+        title=_("What guests see"),
+        submit=_("Save"),
+    )
+
+
+def _then_pairing(form: ActionForm) -> HttpResponse:
+    request = form.request
+
+    def show_code(answer: Answer) -> HttpResponse:
+        code = devices.pairing_code_of(find(devices.kiosks_of(request.house), answer["id"]))
+        path = f"{reverse('kiosk:pair')}?code={code}"
+        context = {
+            "code": code,
+            "path": path,
+            "address": address_for_others(request, reverse("kiosk:home")),
+            "qr": qr_image(address_for_others(request, path)),
+            "minutes": devices.PAIRING_TIME.seconds // 60,
+        }
+        return done(request, next_sheet=show_sheet(request, "office/kiosks/pairing.html", context))
+
+    return form_sheet(form, show_code, title=_("Pair a tablet"), submit=_("Show the pairing code"))

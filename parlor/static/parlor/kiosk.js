@@ -1,0 +1,74 @@
+// The kiosk's one page: signing out, the idle timer, and keeping a guest's place as figures change.
+const stage = document.getElementById("screen");
+const WARNING_SECONDS = 10;
+let touchedAt = null;
+let touchIsUnreported = false;
+let openDetails = [];
+
+function signOut() {
+  touchedAt = null;
+  // The figures go before anything is asked of a network that may be down.
+  stage.replaceChildren(document.getElementById("blank").content.cloneNode(true));
+  htmx.process(stage);
+}
+
+function noteTouch() {
+  touchedAt = Date.now();
+  touchIsUnreported = true;
+}
+
+function watchIdleTime() {
+  const limit = stage.querySelector("[data-idle-seconds]")?.dataset.idleSeconds;
+  if (!limit || touchedAt === null) return;
+  const left = Math.ceil(limit - (Date.now() - touchedAt) / 1000);
+  if (left <= 0) return signOut();
+  const countdown = document.getElementById("countdown");
+  if (!countdown) return;
+  countdown.hidden = left > WARNING_SECONDS;
+  countdown.querySelector("b").textContent = left;
+}
+
+for (const sign of ["pointerdown", "click", "keydown", "input", "wheel", "touchmove"]) {
+  document.addEventListener(sign, noteTouch, { capture: true, passive: true });
+}
+setInterval(watchIdleTime, 250);
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-sign-out]")) signOut();
+});
+// The browser may keep a page that is left, and show it again on Back.
+for (const [source, leaving] of [[window, "pagehide"], [document, "visibilitychange"]]) {
+  source.addEventListener(leaving, () => stage.querySelector("[data-private]") && signOut());
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (touchIsUnreported && detail.elt.matches("[data-poll]")) {
+    detail.headers.Touched = "yes";
+    touchIsUnreported = false;
+  }
+});
+
+// Listeners on the request itself, since the element that sent it may have left the page by then.
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
+  const sentFrom = stage.firstElementChild;
+  const onLoad = xhr.onload;
+  xhr.onload = (event) => {
+    // An answer for a screen that has gone could bring back a guest who has signed out.
+    if (!sentFrom.isConnected) return;
+    document.body.classList.toggle("offline", xhr.status >= 500);
+    document.documentElement.lang = xhr.getResponseHeader("Content-Language") ?? document.documentElement.lang;
+    openDetails = elt.matches("[data-poll]") ? [...stage.querySelectorAll("details[open]")].map(({ id }) => id) : [];
+    onLoad.call(xhr, event);
+    // Such as an expired form, or a tab that the house has just turned off.
+    if (xhr.status >= 400 && xhr.status < 500) location.reload();
+  };
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  for (const id of openDetails) document.getElementById(id)?.setAttribute("open", "");
+  if (stage.querySelector("[data-private]")) touchedAt ??= Date.now();
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, () => document.body.classList.add("offline"));
+}

@@ -1,0 +1,90 @@
+"""What a kiosk may read: one guest's own figures, and the floor without names."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.settlement import has_stakes
+from tables.floor.board import read_floor
+from tables.games.lookup import rate_of_game
+from tables.games.models import Game, Seat
+from tables.games.reckoning import Reckoning
+from tables.houses.models import House
+from tables.houses.profiles import HouseRate, house_rates
+from tables.members.models import Member
+from tables.visits.models import Visit
+from tables.visits.statement import StatementLine
+
+Chips = Literal["all", "some", "none", ""]
+
+
+@dataclass(frozen=True)
+class OwnGame:
+    """One guest's part in a game. After a seat changed hands, they bear only its result or only its fee."""
+
+    seat: Seat
+    net: int | None
+    bears_result: bool
+    reckoning: Reckoning | None = None
+    rank: int | None = None
+    score: int | None = None
+    tenths: int | None = None
+    result: int | None = 0
+    chips: int = 0
+    extras: int = 0
+    fee: int = 0
+
+    @property
+    def is_finished(self) -> bool:
+        return self.bears_result and self.seat.game.state == Game.State.FINISHED
+
+
+@dataclass(frozen=True)
+class RateActivity:
+    rate: HouseRate
+    tables: int
+    waiting: int
+
+
+def open_visit(member: Member) -> Visit | None:
+    return Visit.objects.filter(member=member, left_at=None).select_related("house", "table").first()
+
+
+def own_game(visit: Visit, seat: Seat, net: int | None) -> OwnGame:
+    bears, fee = seat.visit_id == visit.id, seat.fee if seat.payer_id == visit.id else 0
+    if not (bears and seat.game.result):
+        return OwnGame(seat, net, bears, extras=(seat.winnings or 0) if bears else 0, fee=fee)
+    reckoning = Reckoning.of(seat.game.result)
+    own = reckoning.seats[seat.position]
+    extras = own.bonuses - own.chip_money + own.gift
+    return OwnGame(
+        seat, net, bears, reckoning, own.rank, own.score, own.tenths, own.result, own.chip_money, extras, fee
+    )
+
+
+def own_games(visit: Visit, lines: list[StatementLine]) -> list[OwnGame]:
+    return [own_game(visit, line.seat, line.amount) for line in lines if line.seat]
+
+
+def chips_counted(games: list[OwnGame]) -> Chips:
+    """In how many of the games that have chips staff noted them. Empty if none has chips."""
+    noted = {
+        "chips" in (game.reckoning.outcome or {})
+        for game in games
+        if game.reckoning and game.is_finished and game.reckoning.house_rate.rate.chip
+    }
+    return "" if not noted else "all" if all(noted) else "some" if any(noted) else "none"
+
+
+def is_no_rate(house: House, visit: Visit, games: list[OwnGame]) -> bool:
+    rates = [rate for rate in house_rates(house).values() if rate.id in visit.rates]
+    rates += [rate_of_game(game.seat.game) for game in games]
+    return not any(has_stakes(rate.profile, rate.rate) or rate.rate.chip for rate in rates)
+
+
+def activity(house: House) -> list[RateActivity]:
+    """A guest who accepts several rates waits at each of them."""
+    floor = read_floor(house)
+    tables = Counter(view.rate.id for view in floor.tables if view.game and view.rate)
+    waiting = Counter(rate for visit in floor.waiting for rate in visit.rates)
+    return [RateActivity(rate, tables[rate.id], waiting[rate.id]) for rate in floor.rates.values()]

@@ -1,0 +1,295 @@
+"""The guests' tablet, as a guest uses it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from parlor.kiosk.links import phone_path
+from parlor.kiosk.tablets import COOKIE
+from tables.kiosks.calls import open_calls
+from tables.kiosks.devices import kiosks_of, revoke_kiosk
+from tables.kiosks.models import GuestSession
+from tables.models import Visit
+from tables.visits.departure import check_out
+from tables.visits.funds import top_up
+from tests.kiosks import PIN, SCORES, configure, give_card, give_pin, member_of, pin_code, tablet_token
+from tests.shop import ON_ACCOUNT, PASSWORD, Shop
+
+LANDSCAPE, PORTRAIT, PHONE = (1180, 820), (820, 1180), (390, 844)
+WORDS = {
+    "ja": ("計算上の残高", "1着", "平均着順", "終了"),
+    "en": ("Your running total", "1st", "Average place", "Finish"),
+}
+
+
+@pytest.fixture
+def shop(transactional_db):
+    shop = Shop(stock={"card": 200, "basket": 20}).open()
+    shop.visits = shop.party()
+    shop.finish(shop.start(shop.visits), scores=SCORES, chips=[2, -2, 0, 0])
+    shop.guest = give_pin(shop, member_of(shop.visits[0]))
+    return shop
+
+
+@pytest.fixture
+def open_tablet(shop, new_page, live_server):
+    def opened(size=LANDSCAPE):
+        page = new_page(*size)
+        page.context.add_cookies([{"name": COOKIE, "value": tablet_token(shop), "url": live_server.url}])
+        page.goto("/kiosk/")
+        return page
+
+    return opened
+
+
+def key_in(page, *values):
+    for value in values:
+        for digit in str(value):
+            page.tap(f"[data-digit='{digit}']")
+        page.tap("[data-go]")
+
+
+def sign_in(page, shop):
+    key_in(page, shop.guest.number, PIN)
+    expect_balance(page, shop)
+
+
+def expect_balance(page, shop):
+    expect(page.locator("#balance")).to_have_text(f"{shop.balance_of(shop.visits[0]):,}")
+
+
+def expect_nobody(page):
+    expect(page.locator("#keypad")).to_be_visible()
+    assert "会員A" not in page.content()
+    assert not GuestSession.objects.exists()
+
+
+def fits_sideways(page):
+    return page.evaluate(
+        "[...document.querySelectorAll('html, #panel')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
+
+
+@pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT])
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_a_guest_reads_their_day_and_record_either_way_up(
+    shop, open_tablet, assert_accessible, size, language
+):
+    running_total, first, average, finish = WORDS[language]
+    page = open_tablet(size)
+    if language == "en":
+        page.tap("#language")
+    expect(page.locator("html")).to_have_attribute("lang", language)
+    expect(page.locator(".keypad-foot button")).to_be_in_viewport(ratio=1)
+    assert_accessible(page)
+
+    sign_in(page, shop)
+    expect(page.get_by_role("heading", name=running_total)).to_be_in_viewport()
+    page.locator("#statement summary", has_text=first).tap()
+    expect(page.locator(".working")).to_contain_text("42,300")
+    assert not re.search("会員[BCD]", page.content())
+    assert fits_sideways(page)
+    assert_accessible(page)
+
+    page.tap("#tab-record")
+    expect(page.locator(".kiosk-record")).to_contain_text(average)
+    assert fits_sideways(page)
+    page.get_by_role("button", name=finish).tap()
+    expect_nobody(page)
+
+
+def test_every_other_screen_is_accessible(shop, open_tablet, assert_accessible):
+    configure(shop)
+    page = open_tablet()
+    sign_in(page, shop)
+    page.tap("#tab-record")
+    expect(page.locator(".kiosk-chart")).to_be_visible()
+    assert_accessible(page)
+    page.tap("#tab-standings")
+    page.fill("#nickname", "リーチ一発")
+    page.keyboard.press("Enter")
+    expect(page.locator(".kiosk-standings")).to_contain_text("リーチ一発")
+    assert_accessible(page)
+    page.tap("[data-sign-out]")
+
+    for tab in ("standings", "rules", "prices", "payouts"):
+        page.tap(f".kiosk-idle #tab-{tab}")
+        expect(page.locator(f"#tab-{tab}")).to_have_attribute("aria-current", "page")
+        assert "会員A" not in page.content()
+        assert_accessible(page)
+
+
+def test_pairing_signs_the_manager_out_and_revoking_blanks_the_tablet(shop, page, assert_accessible):
+    page.goto("/sign-in/?next=/office/settings/kiosks/")
+    page.fill("[name=username]", "a-manager")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="タブレットを登録").click()
+    page.fill("#sheet [name=name]", "待合")
+    page.keyboard.press("Enter")
+    expect(page.locator("#pairing-code")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="いま使っている端末を登録する").click()
+    expect(page.locator("#code")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="この端末を登録").click()
+    expect(page.locator("#keypad")).to_be_visible()
+
+    for address in ("/desk/", "/sign-in/"):
+        page.goto(address)
+        expect(page).to_have_url(re.compile("/kiosk/$"))
+    sign_in(page, shop)
+    revoke_kiosk(shop.manager, kiosk_id=kiosks_of(shop.house).get(name="待合").id)
+    expect(page).to_have_url(re.compile("/kiosk/pair/$"))
+    page.goto("/desk/")
+    expect(page).to_have_url(re.compile("/sign-in/"))
+
+
+def test_the_balance_follows_the_desk_without_closing_what_is_open(shop, open_tablet):
+    page = open_tablet()
+    sign_in(page, shop)
+    page.tap("#statement summary")
+
+    top_up(shop.clerk, visit_id=shop.visits[0], tokens={"card": 10})
+
+    expect_balance(page, shop)
+    expect(page.locator(".working")).to_be_visible()
+
+
+def test_thirty_idle_seconds_sign_out_and_a_touch_starts_them_again(shop, open_tablet):
+    page = open_tablet()
+    page.clock.install()
+    page.reload()
+    sign_in(page, shop)
+    page.clock.fast_forward(22_000)
+    expect(page.locator("#countdown")).to_be_visible()
+    page.tap("#balance")
+    page.clock.fast_forward(22_000)
+    expect_balance(page, shop)
+
+    page.clock.fast_forward(8_000)
+
+    expect_nobody(page)
+
+
+def test_back_forward_and_reload_show_nobody(shop, open_tablet):
+    page = open_tablet()
+    pages_before = page.evaluate("history.length")
+    sign_in(page, shop)
+    page.tap("#tab-record")
+    expect(page.locator(".kiosk-record")).to_be_visible()
+    assert page.evaluate("history.length") == pages_before
+    assert page.evaluate("localStorage.length + sessionStorage.length") <= 1
+    assert "会員A" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+    page.go_back()
+    page.go_forward()
+    expect_nobody(page)
+    sign_in(page, shop)
+    page.tap("[data-sign-out]")
+    page.goto("/kiosk/rules/")
+    page.go_back()
+    expect_nobody(page)
+    sign_in(page, shop)
+    page.reload()
+    expect_nobody(page)
+
+
+def test_signing_out_needs_no_network_and_the_tablet_recovers(shop, open_tablet):
+    page = open_tablet()
+    sign_in(page, shop)
+    page.context.set_offline(True)
+
+    page.tap("[data-sign-out]")
+
+    expect(page.locator(".banner")).to_be_visible()
+    assert "会員A" not in page.content()
+    page.context.set_offline(False)
+    expect_nobody(page)
+
+
+def test_a_late_answer_does_not_bring_a_guest_back(shop, open_tablet):
+    page, held = open_tablet(), []
+    sign_in(page, shop)
+    page.route("**/me/record/", lambda route: held.append((route, route.fetch())))
+    page.tap("#tab-record")
+    while not held:
+        page.wait_for_timeout(20)
+    page.tap("[data-sign-out]")
+    expect_nobody(page)
+
+    with page.expect_request_finished(lambda request: "record" in request.url):
+        held[0][0].fulfill(response=held[0][1])
+
+    page.tap("[data-digit='1']")
+    expect_nobody(page)
+
+
+def test_five_wrong_pins_lock_until_a_code_from_the_desk_sets_a_new_one(shop, open_tablet):
+    page = open_tablet()
+    page.keyboard.type(f"{shop.guest.number}\n")
+    for pin in ("1111", "2222", "3333", "4444", "5555", PIN):
+        page.keyboard.type(f"{pin}\n")
+        expect(page.locator("[name=pin].active")).to_have_value("")
+    expect(page.locator("#keypad [role=alert]")).to_contain_text("誤りが続きました")
+
+    page.tap(".keypad-foot button")
+    expect(page.locator("[name=code]")).to_be_visible()
+    key_in(page, shop.guest.number, pin_code(shop, shop.guest), "13579", "13579")
+
+    expect_balance(page, shop)
+
+
+def test_a_card_signs_in_but_not_another_houses(shop, open_tablet):
+    other = Shop(ON_ACCOUNT, login="b").open()
+    foreign = give_card(other, give_pin(other, member_of(other.arrive("他店の会員", deposit=7777)), "9999"))
+    page = open_tablet()
+
+    page.keyboard.type(f"{give_card(shop, shop.guest)}\n")
+    expect_balance(page, shop)
+    page.keyboard.type(f"{foreign}\n")
+    expect(page.locator("#keypad [role=alert]")).to_contain_text("このカードは")
+    key_in(page, 1, "9999")
+    expect(page.locator("#keypad [role=alert]")).to_contain_text("暗証番号が違います")
+    expect_nobody(page)
+
+
+def test_a_guest_cannot_ask_for_another_members_visit(shop, open_tablet):
+    check_out(shop.clerk, visit_id=shop.visits[1])
+    page = open_tablet()
+    sign_in(page, shop)
+    headers = page.evaluate("JSON.parse(document.querySelector('[data-private]').getAttribute('hx-headers'))")
+
+    def status(address):
+        return page.request.get(address, headers=headers, max_redirects=0).status
+
+    assert status("/kiosk/me/") == 200
+    assert status(f"/kiosk/me/visits/{shop.visits[1]}/") == 404
+    assert status(f"/kiosk/desk/visits/{shop.visits[2]}/slip/") == 302
+
+
+def test_calls_reach_the_desk(shop, open_tablet):
+    page = open_tablet()
+    sign_in(page, shop)
+
+    page.tap("#last-game summary")
+    page.tap("#confirm-last-game")
+    expect(page.locator(".kiosk-requests")).to_contain_text("ラス半を承りました")
+    page.tap("#call-staff")
+    expect(page.locator(".kiosk-requests")).to_contain_text("呼び出しました")
+
+    assert [call.kind for call in open_calls(shop.house)] == ["last_game", "staff"]
+    assert Visit.objects.get(pk=shop.visits[0]).intent == "last"
+
+
+def test_a_phone_follows_the_visit_until_it_ends(shop, new_page, assert_accessible):
+    page = new_page(*PHONE)
+    page.goto(phone_path(Visit.objects.get(pk=shop.visits[0])))
+    expect_balance(page, shop)
+    assert fits_sideways(page)
+    assert_accessible(page)
+
+    check_out(shop.clerk, visit_id=shop.visits[0])
+
+    expect(page.locator("h1")).to_have_text("ご来店ありがとうございました。")
