@@ -6,6 +6,7 @@ from typing import Any, cast
 from uuid import UUID
 
 from django import forms
+from django.http import QueryDict
 from django.utils.functional import cached_property
 
 from parlor.access import StaffRequest
@@ -63,6 +64,9 @@ class ActionForm(forms.Form):
             self.approval_needed = refusal.message
         except Refusal as refusal:
             self.refuse(refusal.field, refusal.message)
+            if refusal.code == "key_reused":
+                # They have been told, so the next submission is a new request.
+                self.replace("key", "")
         except RuleError as error:
             self.refuse(error.params.get("field"), self.word(error))
         return None
@@ -87,6 +91,12 @@ class ActionForm(forms.Form):
         """Visible fields in order, with neighbours that share a title set side by side."""
         runs = groupby(self.visible_fields(), lambda field: self.group_titles.get(field.name, ""))
         return [(title, list(fields)) for title, fields in runs]
+
+    def replace(self, name: str, value: str) -> None:
+        """Change a submitted value before the form is shown again."""
+        data = cast(QueryDict, self.data).copy()
+        data[name] = value
+        self.data = data
 
     def set_choices(self, name: str, choices: Iterable[tuple[Any, str]]) -> None:
         cast(forms.ChoiceField, self.fields[name]).choices = list(choices)

@@ -72,8 +72,7 @@ class ResultForm(OutcomeForm):
     def act(self, caller: Caller) -> Answer:
         reckoning = self.reckoning()
         if self.game.is_running and self.cleaned_data["order"] != self.seat_order:
-            self.data = self.request.POST.copy()
-            self.data["order"] = self.seat_order
+            self.replace("order", self.seat_order)
             raise Conflict(
                 "seats_changed", _("The seats have changed meanwhile. Check the names, then confirm.")
             )

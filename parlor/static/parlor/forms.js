@@ -26,7 +26,9 @@ document.addEventListener("focusin", ({ target }) => {
 });
 
 const draftKey = (form) => `draft:${form.dataset.draft}`;
-const typedFields = (form) => [...form.elements].filter((field) => field.name && !["hidden", "password", "submit"].includes(field.type));
+// The key is kept with the draft, so that sending it again after a reload is still harmless.
+const isTyped = (field) => field.name === "key" || (field.name && !["hidden", "password", "submit"].includes(field.type));
+const typedFields = (form) => [...form.elements].filter(isTyped);
 const isTick = (field) => ["radio", "checkbox"].includes(field.type);
 
 document.addEventListener("input", ({ target }) => {
