@@ -133,7 +133,7 @@ def _blockers(request: StaffRequest) -> dict[str, Any]:
 @staff_page()
 def count(request: StaffRequest, purpose: Purpose = Purpose.CLOSE) -> HttpResponse:
     day, is_blind = current_day(request.house), counts_blind(request.staff)
-    earlier = find_count(request.house, request.GET["from"])[1] if "from" in request.GET else None
+    earlier = find_count(request.staff, request.GET["from"])[1] if "from" in request.GET else None
     form = CountForm(request, day, purpose, earlier)
     if answer := form.submit():
         return redirect("desk:close" if purpose == Purpose.CLOSE else "desk:counted", answer["id"])
@@ -142,7 +142,7 @@ def count(request: StaffRequest, purpose: Purpose = Purpose.CLOSE) -> HttpRespon
         **(_blockers(request) if purpose == Purpose.CLOSE else {}),
         "form": form,
         "is_blind": is_blind,
-        "counts": count_lines(day, is_blind=is_blind),
+        "counts": count_lines(request.staff, day, is_blind=is_blind),
         "awaited": [] if is_blind else awaiting_approval(request.house),
     }
     return render(request, "desk/count.html", context)
@@ -150,7 +150,7 @@ def count(request: StaffRequest, purpose: Purpose = Purpose.CLOSE) -> HttpRespon
 
 @staff_page()
 def close(request: StaffRequest, count: str) -> HttpResponse:
-    day, accepted = find_count(request.house, count)
+    day, accepted = find_count(request.staff, count)
     form = CloseForm(request, day, accepted)
     if "Preview" in request.headers:
         return render(request, form.preview_template, {"preview": form.preview()})
@@ -164,9 +164,9 @@ def close(request: StaffRequest, count: str) -> HttpResponse:
 
 @staff_page()
 def counted(request: StaffRequest, count: str) -> HttpResponse:
-    day, shown = find_count(request.house, count)
+    day, shown = find_count(request.staff, count)
     context = _count_context(request, day, shown)
-    context["counts"] = count_lines(day, is_blind=context["is_blind"])
+    context["counts"] = count_lines(request.staff, day, is_blind=context["is_blind"])
     return render(request, "desk/counted.html", context)
 
 

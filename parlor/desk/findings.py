@@ -6,11 +6,11 @@ from ledger.accounts import face_values
 from ledger.models import Entry
 from tables.books.journal import journal_rows
 from tables.books.kinds import CashFlow
-from tables.days.counts import Count, counts_of, entries_in_period, flows_in_period
+from tables.days.counts import Count, counts_seen_by, entries_in_period, flows_in_period
 from tables.days.diagnosis.causes import likely_causes
 from tables.days.diagnosis.wording import word_cause, word_change
 from tables.houses.profiles import token_names
-from tables.models import Day
+from tables.models import Day, Staff
 
 SUSPECTS_UNFOLDED = 3
 PERIOD_ENTRIES = 100
@@ -50,8 +50,8 @@ def findings(day: Day, count: Count) -> dict[str, Any]:
     return {"is_off": bool(count.difference), "causes": causes, "period": period}
 
 
-def count_lines(day: Day, *, is_blind: bool) -> list[dict[str, Any]]:
-    counts, names = counts_of(day), token_names(day.house)
+def count_lines(staff: Staff, day: Day, *, is_blind: bool) -> list[dict[str, Any]]:
+    counts, names = counts_seen_by(staff, day), token_names(day.house)
     return [
         {
             "row": row,

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from ledger.models import Entry, Note
+from ledger.models import Entry, Leg, Note
 from tables import limits
 from tables.books.counter import checked_tokens, faces_of
 from tables.books.kinds import EntryKind
@@ -56,6 +56,16 @@ def blinded(figures: Mapping[str, Any]) -> dict[str, Any]:
         for kind, row in figures["tokens"].items()
     }
     return {**shown, "net_variance": None, "blind": True}
+
+
+def entries_seen_by(staff: Staff) -> QuerySet[Entry]:
+    """The house's entries. Whoever counts blind sees no close's figures, and no one else's count to copy."""
+    entries = Entry.objects.filter(book_id=staff.house.book_id)
+    if not counts_blind(staff):
+        return entries
+    others_counts = Q(kind__in=[EntryKind.COUNT, EntryKind.STOCK_TAKE]) & ~Q(author=staff.id)
+    adjustments = Q(Exists(Leg.objects.filter(entry=OuterRef("pk"))), kind=EntryKind.STOCK_TAKE)
+    return entries.exclude(Q(kind__in=[EntryKind.VARIANCE, EntryKind.CLOSE]) | others_counts | adjustments)
 
 
 def exceeds_tolerance(house: House, net_variance: int) -> bool:

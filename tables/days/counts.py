@@ -12,13 +12,15 @@ from django.utils.translation import pgettext_lazy
 from ledger.accounts import Kind
 from ledger.models import Entry, Leg
 from tables.books.kinds import EntryKind
+from tables.days.controls import entries_seen_by
 from tables.days.diagnosis.evidence import CASH, Change
 from tables.days.models import Day
-from tables.houses.models import House
+from tables.houses.models import Staff
 from tables.records import Id, find
 from tables.stock.models import Comparison
 
 DENOMINATIONS = (10_000, 5_000, 2_000, 1_000, 500, 100, 50, 10, 5, 1)
+COUNTING = (EntryKind.COUNT, EntryKind.CLOSE)
 COMPARED = ("cash", "tokens", "net_variance")
 
 
@@ -73,10 +75,15 @@ def counts_of(day: Day) -> list[Count]:
     return counts
 
 
-def find_count(house: House, entry_id: Id) -> tuple[Day, Count]:
+def counts_seen_by(staff: Staff, day: Day) -> list[Count]:
+    seen = entries_seen_by(staff).filter(period_id=day.period_id, kind__in=COUNTING)
+    ids = set(seen.values_list("id", flat=True))
+    return [count for count in counts_of(day) if count.entry.id in ids]
+
+
+def find_count(staff: Staff, entry_id: Id) -> tuple[Day, Count]:
     """A close's entry names the count that it accepted."""
-    entries = Entry.objects.filter(book_id=house.book_id, kind__in=[EntryKind.COUNT, EntryKind.CLOSE])
-    entry = find(entries, entry_id)
+    entry = find(entries_seen_by(staff).filter(kind__in=COUNTING), entry_id)
     day = Day.objects.select_related("house", "close").get(period_id=entry.period_id)
     return day, [count for count in counts_of(day) if count.entry.number <= entry.number][-1]
 

@@ -4,7 +4,13 @@ from benchmarks.slip_days import SLIPS
 from benchmarks.slip_trials import run_trial, trial_house
 from ledger.models import Entry
 from tables.days.closing import close_day, count_drawer
-from tables.days.controls import approve_difference, awaiting_approval, counts_blind, set_count_settings
+from tables.days.controls import (
+    approve_difference,
+    awaiting_approval,
+    counts_blind,
+    entries_seen_by,
+    set_count_settings,
+)
 from tables.days.counts import DENOMINATIONS, counts_of, find_count, flows_in_period
 from tables.days.diagnosis.causes import likely_causes
 from tables.days.drawer import move_cash
@@ -99,7 +105,7 @@ def test_looking_for_causes_changes_nothing_and_still_works_after_the_close(shop
     twins = {pay(shop, -730), pay(shop, -730)}
     close_short(shop, shop.clerk, by=-730)
     entries = Entry.objects.count()
-    day, closing = find_count(shop.house, last_entry(shop).id)
+    day, closing = find_count(shop.clerk.staff, last_entry(shop).id)
     first = likely_causes(day, closing)[0]
     assert (first.cause, set(first.entries), Entry.objects.count()) == ("twice", twins, entries)
 
@@ -147,6 +153,18 @@ def test_a_blind_close_goes_through_and_its_approver_writes_the_note(shop):
         approve_difference(shop.manager, day_id=day)
     approve_difference(approved(shop), day_id=day, note="千円札の渡し間違い")
     assert not awaiting_approval(shop.house)
+
+
+def test_a_blind_role_sees_its_own_counts_but_nobody_elses_nor_the_closes_entries(shop):
+    set_count_settings(shop.manager, blind="staff")
+    own = count(shop).entry
+    theirs = count_drawer(shop.manager, day_id=shop.day.id, denominations={}, tokens=own.facts["counted"])
+    close_short(shop, shop.clerk)
+    with refused("not_found"):
+        find_count(shop.clerk.staff, theirs["id"])
+    seen = entries_seen_by(shop.clerk.staff).order_by("number")
+    assert ([entry.kind for entry in seen], seen.last()) == (["token_receipt", "float", "count"], own)
+    assert entries_seen_by(shop.manager.staff).count() == 6
 
 
 def test_a_manager_who_counts_blind_can_neither_lift_that_nor_approve(shop):

@@ -23,7 +23,7 @@ from tables.days.controls import (
     counts_blind,
     require_sighted,
 )
-from tables.days.counts import Purpose, counts_of, find_count, flows_in_period
+from tables.days.counts import Purpose, counts_seen_by, find_count, flows_in_period
 from tables.days.diagnosis.causes import likely_causes
 from tables.days.diagnosis.evidence import Cause
 from tables.days.diagnosis.wording import word_cause
@@ -228,7 +228,7 @@ def list_counts(call: Call, day_id: UUID) -> object:
             "counted_at": count.entry.recorded_at,
             "is_recount": count.is_recount,
         }
-        for count in counts_of(_day(call, day_id))
+        for count in counts_seen_by(call.caller.staff, _day(call, day_id))
     ]
     return call.page(rows)
 
@@ -236,7 +236,7 @@ def list_counts(call: Call, day_id: UUID) -> object:
 @routes.get("counts/<uuid:count_id>/findings/", Findings)
 def get_findings(call: Call, count_id: UUID) -> object:
     """A count's own period, and the likely causes of its difference"""
-    day, count = find_count(call.house, count_id)
+    day, count = find_count(call.caller.staff, count_id)
     require_sighted(call.caller.staff)
     cash, tokens = flows_in_period(day, count)
     faces, names = face_values(call.house.book_id), token_names(call.house)
