@@ -75,7 +75,7 @@ def settings(request: StaffRequest) -> HttpResponse:
 def houses(request: StaffRequest) -> HttpResponse:
     posts = [request.staff]
     if is_signed_in := request.staff.user_id == request.user.pk:
-        own = Staff.objects.filter(user_id=request.user.pk, is_active=True)
+        own = Staff.objects.filter(user=request.staff.user, is_active=True)
         posts = list(own.select_related("house").order_by("house__created_at"))
     return render(
         request, "office/administration/houses.html", {"posts": posts, "is_signed_in": is_signed_in}

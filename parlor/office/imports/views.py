@@ -2,6 +2,7 @@
 
 import hashlib
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from parlor.access import StaffRequest, staff_page
-from parlor.forms import ActionForm
+from parlor.office.administration.actions import ButtonForm
 from parlor.office.imports.running import Report, player_names, run_import
 from parlor.office.imports.samples import SAMPLES
 from parlor.sheets import done, form_sheet
@@ -24,7 +25,7 @@ from tables.imports.games import withdraw_games
 from tables.imports.models import Import
 from tables.models import Role
 from tables.records import find
-from tables.writing.path import Answer, Caller
+from tables.writing.path import Caller
 
 IMPORTS_LISTED = 50
 
@@ -71,16 +72,11 @@ def sample(request: StaffRequest, name: str, format: str) -> HttpResponseBase:
 
 
 @staff_page(Role.MANAGER)
-def withdraw(request: StaffRequest, import_id: str) -> HttpResponse:
+def withdraw(request: StaffRequest, import_id: UUID) -> HttpResponse:
     source = find(Import.objects.filter(house=request.house, kind=Import.Kind.GAMES), import_id)
-
-    class WithdrawForm(ActionForm):
-        def act(self, caller: Caller) -> Answer:
-            return withdraw_games(caller, import_id=source.id)
-
     intro = _("Its %(count)s games leave the statistics. The file can be imported again afterwards.")
     return form_sheet(
-        WithdrawForm(request),
+        ButtonForm(request, withdraw_games, import_id=source.id),
         lambda answer: done(request, _("The import was taken back.")),
         title=_("Take back this import"),
         intro=intro % {"count": f"{source.added:,}"},

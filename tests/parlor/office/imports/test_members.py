@@ -29,9 +29,12 @@ SAME_FILE = {
     + CLEAN.replace("\n120", "\n\n120")
     + "合計,,,10500\n※ 4月末\n",
     "repeated header": CLEAN.replace("\n120", "\n会員番号,氏名,生年月日,残高\n120"),
-    "English, reordered": "Opening Balance,Name,date_of_birth,Number\n1.2E+04,髙橋 花子,1-Apr-1990,7\n(1500),ﾔﾏﾀﾞ,-,120",
-    "as typed": 'No,会員Ｎｏ．,名前,誕生日,預り金（円）\n1,００７,髙橋　花子,平成2年4月1日,"¥12,000"\n2,120,ﾔﾏﾀﾞ,,▲１５００円',
-    "name in two, debt apart": "番号,姓,名,生年月日,残高,未収金\n7,髙橋,花子,19900401,12000,\n120,ﾔﾏﾀﾞ,,,,1500",
+    "English, reordered": "Opening Balance,Name,date_of_birth,Number\n"
+    "1.2E+04,髙橋 花子,1-Apr-1990,7\n(1500),ﾔﾏﾀﾞ,-,120",
+    "as typed": "No,会員Ｎｏ．,名前,誕生日,預り金（円）\n"
+    '1,００７,髙橋　花子,平成2年4月1日,"¥12,000"\n2,120,ﾔﾏﾀﾞ,,▲１５００円',
+    "name in two, debt apart": "番号,姓,名,生年月日,残高,未収金\n"
+    "7,髙橋,花子,19900401,12000,\n120,ﾔﾏﾀﾞ,,,,1500",
     "workbook": workbook([["表紙"]], [["会員名簿"], [], HEADER, *ROWS]),
 }
 
