@@ -1,6 +1,25 @@
-from django.urls import path
-from django.views.generic import RedirectView
+from django.urls import include, path
 
-urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="office:rules"), name="dashboard"),
+from parlor.office.reports import accounting, audit, dashboard, entries, floor, houses, index, people, periods
+
+_reports = [
+    path("", index.index, name="reports"),
+    path("days/<uuid:day_id>.<slug:format>", periods.daily_export, name="report-day"),
+    path("month/", periods.month, name="report-month"),
+    path("houses/", houses.houses, name="report-houses"),
+    path("crew/", people.crew, name="report-crew"),
+    path("balances/", people.balances, name="report-balances"),
+    path("lapsed/", people.lapsed, name="report-lapsed"),
+    path("audit/", audit.audit, name="report-audit"),
+    path("entries/", entries.entries, name="report-entries"),
+    path("journal/", entries.journal, name="report-journal"),
+    path("games/", floor.games, name="report-games"),
+    path("visits/", floor.visits, name="report-visits"),
+    path("table-use/", floor.table_use, name="report-table-use"),
+    path("past-games/", floor.imported_games, name="report-past-games"),
+    path("accounting/", accounting.vouchers, name="report-accounting"),
+    path("accounting/names/", accounting.names, name="account-names"),
+    path("accounting/<slug:service>.csv", accounting.download, name="accounting-file"),
 ]
+
+urlpatterns = [path("", dashboard.dashboard, name="dashboard"), path("reports/", include(_reports))]

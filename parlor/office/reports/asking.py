@@ -1,0 +1,67 @@
+"""The forms that say which dates a report covers, and links that fill them in."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from parlor.access import StaffRequest
+from parlor.fields import TypedDateField
+from tables.errors import BadInput
+from tables.reports.spans import Span, checked_span, latest_date
+
+FIELD_OF = {"from": "first", "to": "last"}
+
+
+class FilterForm(forms.Form):
+    """Bound to the address's query. What that leaves out takes the field's initial value."""
+
+    def __init__(self, request: StaffRequest) -> None:
+        self.request, self.house = request, request.house
+        given = {name: value for name, value in request.GET.items() if value.strip()}
+        super().__init__({**self.defaults(given), **given})
+
+    def defaults(self, given: dict[str, str]) -> dict[str, Any]:
+        return {name: field.initial for name, field in self.base_fields.items() if field.initial is not None}
+
+
+class SpanForm(FilterForm):
+    """This month, unless dates are given. One date alone means that day."""
+
+    first = TypedDateField(label=pgettext_lazy("dates", "From"))
+    last = TypedDateField(label=pgettext_lazy("dates", "To"))
+    span: Span
+
+    def defaults(self, given: dict[str, str]) -> dict[str, Any]:
+        self.today = latest_date(self.house)
+        month, only = Span.month_of(self.today), given.get("first") or given.get("last")
+        return {**super().defaults(given), "first": only or month.first, "last": only or month.last}
+
+    def clean(self) -> None:
+        if {"first", "last"} <= self.cleaned_data.keys():
+            try:
+                self.span = checked_span(self.cleaned_data["first"], self.cleaned_data["last"])
+            except BadInput as refusal:
+                self.add_error(FIELD_OF[str(refusal.field)], refusal.message)
+
+    def shortcuts(self) -> list[tuple[str, Span]]:
+        month = Span.month_of(self.today)
+        return [
+            (str(_("Latest day")), Span.ending(self.today, 1)),
+            (str(_("7 days")), Span.ending(self.today, 7)),
+            (str(_("This month")), month),
+            (str(_("Last month")), month.before()),
+        ]
+
+
+def link(name: str, span: Span | None = None, /, **narrowed: object) -> str:
+    dates = {"first": span.first, "last": span.last} if span else {}
+    query = urlencode({**dates, **narrowed})
+    return reverse(f"office:{name}") + (f"?{query}" if query else "")
+
+
+def entries_link(span: Span | None, figure: str, **narrowed: object) -> str:
+    return link("report-entries", span, figure=figure, **narrowed)

@@ -1,0 +1,118 @@
+"""A span's money split by kind, rate, tax and payment, each line opening the entries behind it."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from parlor.office.reports import labels
+from parlor.office.reports.asking import entries_link, link
+from parlor.office.reports.labels import in_order, worded
+from tables.models import House
+from tables.reports.figures import Figures
+from tables.reports.spans import Span
+
+OTHER_MONEY = ("gifts", "rebates", "bad_debts", "paid_in", "paid_out", "variance", "adjustments")
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str
+    amount: int
+    before: int
+    url: str
+    games: int | None = None
+    games_url: str = ""
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    title: str
+    parts: list[Part]
+    total: Part | None = None
+    has_bars: bool = False
+
+    @property
+    def largest(self) -> int:
+        return max(1, *(part.amount for part in self.parts))
+
+
+def breakdowns(house: House, span: Span, now: Figures, before: Figures) -> list[Breakdown]:
+    """Those with nothing in either span are left out."""
+    total = Part(_("Total"), now.sales, before.sales, entries_link(span, "sales"))
+    found = [
+        Breakdown(_("Sales by kind"), _kinds(span, now, before), total, has_bars=True),
+        Breakdown(_("Sales by rate"), _rates(house, span, now, before), has_bars=True),
+        Breakdown(_("Sales by tax rate"), _taxes(span, now, before)),
+        Breakdown(str(labels.MEASURES["cashless"]), _methods(house, span, now, before)),
+        Breakdown(_("Other money"), _others(span, now, before)),
+    ]
+    return [breakdown for breakdown in found if breakdown.parts]
+
+
+def _kinds(span: Span, now: Figures, before: Figures) -> list[Part]:
+    sold = [
+        Part(
+            worded(labels.SALE_KINDS, tag),
+            now.sold[tag],
+            before.sold[tag],
+            entries_link(span, "sold", tag=tag),
+        )
+        for tag in in_order(labels.SALE_KINDS, _either(now.sold, before.sold))
+    ]
+    return sold + [
+        Part(
+            f"{_('Discount')}: {worded(labels.DISCOUNTS, tag)}",
+            -now.discounted[tag],
+            -before.discounted[tag],
+            entries_link(span, "discounts", tag=tag),
+        )
+        for tag in in_order(labels.DISCOUNTS, _either(now.discounted, before.discounted))
+    ]
+
+
+def _rates(house: House, span: Span, now: Figures, before: Figures) -> list[Part]:
+    names = labels.rate_names(house)
+    return [
+        Part(
+            worded(names, rate),
+            now.sales_by_rate[rate],
+            before.sales_by_rate[rate],
+            entries_link(span, "sales", rate=rate),
+            now.games_by_rate[rate],
+            link("report-games", span, rate=rate),
+        )
+        for rate in in_order(names, _either(now.sales_by_rate, before.sales_by_rate, now.games_by_rate))
+    ]
+
+
+def _taxes(span: Span, now: Figures, before: Figures) -> list[Part]:
+    return [
+        Part(labels.tax_label(rate), amount, before.sales_by_tax[rate], entries_link(span, "sales", tax=rate))
+        for rate, amount in sorted(now.sales_by_tax.items(), reverse=True)
+        if amount
+    ]
+
+
+def _methods(house: House, span: Span, now: Figures, before: Figures) -> list[Part]:
+    names = labels.method_names(house)
+    return [
+        Part(
+            worded(names, key),
+            now.cashless[key],
+            before.cashless[key],
+            entries_link(span, "cashless", key=key),
+        )
+        for key in in_order(names, _either(now.cashless, before.cashless))
+    ]
+
+
+def _others(span: Span, now: Figures, before: Figures) -> list[Part]:
+    return [
+        Part(str(labels.MEASURES[name]), getattr(now, name), getattr(before, name), entries_link(span, name))
+        for name in OTHER_MONEY
+        if getattr(now, name) or getattr(before, name)
+    ]
+
+
+def _either(*amounts: dict[str, int]) -> dict[str, int]:
+    return {code: amount for some in amounts for code, amount in some.items() if amount}

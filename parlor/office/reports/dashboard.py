@@ -1,0 +1,77 @@
+"""The dashboard: today against its usual, then any span against the one before."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.shortcuts import render
+
+from parlor.access import StaffRequest, staff_page
+from parlor.office.reports import charts
+from parlor.office.reports.asking import SpanForm, entries_link, link
+from parlor.office.reports.breakdowns import breakdowns
+from parlor.office.reports.houses import owned_posts
+from parlor.office.reports.listings import frame, refused, span_text
+from parlor.office.reports.tiles import tiles_of
+from tables import clock
+from tables.models import Role
+from tables.reports.figures import figures_by_date, figures_of, past_games_by_date, total_of, usual_figures
+from tables.reports.people import owed_now
+from tables.reports.spans import Span
+
+TODAYS_TILES = ("sales", "games", "guests", "table_use")
+# One day makes no trend and fills no week, so its charts look back this far.
+TREND_DATES, WEEK_DATES = 14, 28
+
+
+@staff_page(Role.MANAGER)
+def dashboard(request: StaffRequest) -> HttpResponseBase:
+    form = SpanForm(request)
+    if not form.is_valid():
+        return refused(form)
+    context = {
+        **frame(form),
+        **_today(form),
+        **_period(form),
+        "owed": owed_now(request.house),
+        "has_houses": len(owned_posts(request)) > 1,
+    }
+    return render(request, "office/reports/dashboard.html", context)
+
+
+def _today(form: SpanForm) -> dict[str, Any]:
+    today = Span.ending(form.today, 1)
+    day = today.days(form.house).last()
+    if day is None:
+        return {}
+    usual = usual_figures(form.house, form.today, so_far=day.is_open)
+    tiles = tiles_of(today, figures_of(form.house, today), total_of(usual), shared_by=len(usual))
+    return {
+        "today": day,
+        "todays_tiles": [tiles[name] for name in TODAYS_TILES],
+        "usual_weeks": len(usual),
+        "as_of": clock.now(),
+        "tokens_out_url": entries_link(today, "tokens_out"),
+    }
+
+
+def _period(form: SpanForm) -> dict[str, Any]:
+    house, span = form.house, form.span
+    drawn = span if span.length > 1 else Span.ending(span.last, TREND_DATES)
+    by_date, earlier = figures_by_date(house, drawn), figures_by_date(house, drawn.before())
+    past, compared = past_games_by_date(house, drawn), span.comparison(form.today)
+    known = {**earlier, **by_date}
+    now, before = (total_of(known[date] for date in one.dates() if date in known) for one in (span, compared))
+    last_day = span.days(house).last()
+    return {
+        "is_empty": not now.days,
+        "is_running": bool(last_day and last_day.is_open),
+        "compared": span_text(compared),
+        "tiles": tiles_of(span, now, before).values(),
+        "breakdowns": breakdowns(house, span, now, before),
+        "trend": charts.trend(drawn, by_date, earlier, past) if by_date or past else None,
+        "heat": charts.heat_map(house, span if span.length >= 7 else Span.ending(span.last, WEEK_DATES)),
+        "timeline": last_day and charts.timeline(house, last_day),
+        "past_games": sum(count for date, count in past.items() if date >= span.first),
+        "urls": {name: link(f"report-{name}", span) for name in ("month", "houses")},
+        "past_url": link("report-past-games", span),
+    }

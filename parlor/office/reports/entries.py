@@ -1,0 +1,142 @@
+"""The entries behind a figure of money, and the whole journal, leg by leg."""
+
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from ledger.accounts import Kind
+from ledger.models import Entry, Leg, Note
+from parlor.office.reports import labels
+from parlor.office.reports.asking import SpanForm
+from parlor.office.reports.labels import worded
+from parlor.office.reports.listings import Column, Linked, Listing, numbers, report_page
+from parlor.spreadsheets.writing import Row
+from parlor.templatetags.figures import amount
+from tables.houses.profiles import token_names
+from tables.models import Day, House
+from tables.reports import measures
+from tables.reports.audit import names_of
+from tables.reports.people import owed_now
+
+
+class EntriesForm(SpanForm):
+    figure = forms.ChoiceField(
+        choices=list(labels.MEASURES.items()), initial="sales", widget=forms.HiddenInput
+    )
+    tag = forms.CharField(required=False, max_length=60, widget=forms.HiddenInput)
+    rate = forms.CharField(required=False, max_length=60, widget=forms.HiddenInput)
+    key = forms.CharField(required=False, max_length=120, widget=forms.HiddenInput)
+    tax = forms.IntegerField(required=False, min_value=0, max_value=100, widget=forms.HiddenInput)
+
+
+@report_page(EntriesForm)
+def entries(form: EntriesForm) -> Listing:
+    house, figure = form.house, form.cleaned_data["figure"]
+    narrowed = {name: form.cleaned_data[name] for name in ("tag", "rate", "key", "tax")}
+    legs = measures.legs_behind(house, form.span, figure, **narrowed)
+
+    def rows_of(shares: list[tuple[UUID, int]]) -> list[Row]:
+        cells = _entry_cells(house, [id for id, _share in shares])
+        return [[*cells[id], share] for id, share in shares]
+
+    listing = Listing(
+        _title(house, figure, **narrowed),
+        [*_entry_columns(), *numbers(_("Amount"))],
+        measures.shares_by_entry(legs, figure),
+        rows_of,
+        total=[_("Total"), *[None] * (len(_entry_columns()) - 1), measures.sum_of(legs, figure)],
+    )
+    if figure in measures.BALANCES:
+        listing.context = {"span": None, "dates": None, "form": None}
+    elif figure == "tokens_out":
+        message = _("These are the changes in these dates. With earlier days', %(owed)s is owed now.")
+        listing.note = message % {"owed": amount(owed_now(house).tokens_out)}
+    return listing
+
+
+@report_page(SpanForm)
+def journal(form: SpanForm) -> Listing:
+    house = form.house
+    tokens, rates, methods = token_names(house), labels.rate_names(house), labels.method_names(house)
+    legs = Leg.objects.filter(period_id__in=form.span.periods(house)).order_by("entry__number", "id")
+
+    def rows_of(batch: list[tuple[Any, ...]]) -> list[Row]:
+        cells = _entry_cells(house, [leg[0] for leg in batch])
+        people = names_of(
+            house, {UUID(key) for _id, kind, key, *_more in batch if kind in (Kind.MEMBER, Kind.CREW)}
+        )
+        keys = {**labels.CATEGORIES, **methods, **{str(id): name for id, name in people.items()}}
+        rows: list[Row] = []
+        for entry_id, kind, key, unit, tag, rate, tax_rate, sum in batch:
+            detail = worded(tokens, unit) or keys.get(key) or labels.TAGS_OF.get(kind, {}).get(tag, "")
+            debit, credit = (None, None) if unit else (sum, None) if sum > 0 else (None, -sum)
+            account = [worded(labels.ACCOUNTS, kind), str(detail), worded(rates, rate), tax_rate]
+            rows.append([*cells[entry_id], *account, debit, credit, sum if unit else None])
+        return rows
+
+    return Listing(
+        _("The journal in full"),
+        [
+            *_entry_columns(brief=True),
+            Column(pgettext("ledger", "Account"), wraps=True),
+            Column(pgettext("ledger", "Detail"), wraps=True),
+            Column(_("Rate"), on_page=False),
+            *numbers(_("Tax rate (%)"), on_page=False),
+            *numbers(_("Debit"), _("Credit"), pgettext("ledger", "Tokens")),
+        ],
+        legs.values_list(
+            "entry_id", "account__kind", "account__key", "account__unit", "tag", "rate", "tax_rate", "amount"
+        ),
+        rows_of,
+    )
+
+
+def _entry_columns(*, brief: bool = False) -> list[Column]:
+    return [
+        Column(_("Business date"), on_page=False),
+        Column(_("Recorded at")),
+        Column(pgettext("entry", "No.")),
+        Column(pgettext("entry", "Kind")),
+        Column(pgettext("report", "About"), on_page=not brief, wraps=True),
+        Column(_("Note"), on_page=not brief, wraps=True),
+        Column(pgettext("audit", "By"), on_page=not brief),
+    ]
+
+
+def _entry_cells(house: House, ids: list[UUID]) -> dict[UUID, Row]:
+    found = list(Entry.objects.filter(pk__in=set(ids)).defer("facts"))
+    names = names_of(house, [id for entry in found for id in (entry.subject, entry.author)])
+    notes = dict(Note.objects.filter(entry__in=found).values_list("entry_id", "text"))
+    dates = dict(
+        Day.objects.filter(period__in={one.period_id for one in found}).values_list("period_id", "date")
+    )
+    return {
+        entry.id: [
+            dates[entry.period_id],
+            entry.recorded_at,
+            entry.number,
+            Linked(worded(labels.ENTRY_KINDS, entry.kind), reverse("desk:entry", args=[entry.id]), True),
+            names.get(entry.subject) if entry.subject else None,
+            notes.get(entry.id),
+            names.get(entry.author),
+        ]
+        for entry in found
+    }
+
+
+def _title(house: House, figure: str, *, tag: str, rate: str, key: str, tax: int | None) -> str:
+    whose = worded(labels.method_names(house), key)
+    with suppress(ValueError):
+        whose = names_of(house, [UUID(key)]).get(UUID(key), whose)
+    parts = [
+        worded(labels.DISCOUNTS if figure == "discounts" else labels.SALE_KINDS, tag),
+        worded(labels.rate_names(house), rate),
+        "" if tax is None else labels.tax_label(tax),
+        whose,
+    ]
+    return " · ".join(filter(None, [str(labels.MEASURES[figure]), *parts]))

@@ -1,0 +1,179 @@
+"""The games, visits and table use behind the dashboard's counts."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
+from django.urls import reverse
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from parlor.office.reports import labels
+from parlor.office.reports.asking import SpanForm
+from parlor.office.reports.charts import use_url
+from parlor.office.reports.labels import worded
+from parlor.office.reports.listings import Column, Linked, Listing, numbers, report_page
+from parlor.spreadsheets.writing import Row
+from tables.imports.models import PastGame, PastSeat
+from tables.models import Game, Seat, Table
+from tables.reports.figures import guest_visits, past_games
+from tables.reports.table_use import by_hour, floor_of
+
+MARK = "○"
+
+
+class GamesForm(SpanForm):
+    """`crew` is one member of staff, or "any"."""
+
+    rate = forms.CharField(required=False, max_length=60, widget=forms.HiddenInput)
+    crew = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def clean_crew(self) -> UUID | str:
+        crew: str = self.cleaned_data["crew"]
+        return crew if crew in ("", "any") else forms.UUIDField().clean(crew)
+
+
+class VisitsForm(SpanForm):
+    only = forms.ChoiceField(required=False, choices=[("new", "new")], widget=forms.HiddenInput)
+    member = forms.UUIDField(required=False, widget=forms.HiddenInput)
+
+
+class TableUseForm(SpanForm):
+    table = forms.UUIDField(required=False, widget=forms.HiddenInput)
+    weekday = forms.IntegerField(required=False, min_value=0, max_value=6, widget=forms.HiddenInput)
+    hour = forms.IntegerField(required=False, min_value=0, max_value=23, widget=forms.HiddenInput)
+
+
+@report_page(GamesForm)
+def games(form: GamesForm) -> Listing:
+    rates, rate, crew = labels.rate_names(form.house), form.cleaned_data["rate"], form.cleaned_data["crew"]
+    voided_later = Q(state=Game.State.VOID, result__period__number__gt=F("day__period__number"))
+    found = Game.objects.filter(Q(state=Game.State.FINISHED) | voided_later, day__in=_day_ids(form))
+    if rate:
+        found = found.filter(rate=rate)
+    if crew:
+        whose = {"visit__crew__isnull": False} if crew == "any" else {"visit__crew": crew}
+        found = found.filter(Exists(Seat.objects.filter(game=OuterRef("pk"), **whose)))
+    seats = Prefetch("seats", Seat.objects.select_related("visit__member", "visit__crew"))
+
+    def row(game: Game) -> Row:
+        own = game.seats.all()
+        name = f"{game.table.name} " + _("Game %(number)s") % {"number": game.number}
+        return [
+            game.day.date,
+            game.ended_at,
+            Linked(name, reverse("desk:game", args=[game.id]), True),
+            worded(rates, game.rate),
+            _("Voided after the close")
+            if game.state == Game.State.VOID
+            else _listed([s.visit.name for s in own]),
+            sum(seat.visit.is_crew for seat in own),
+            sum(seat.fee for seat in own),
+        ]
+
+    return Listing(
+        " · ".join(
+            filter(None, [_("Games with crew") if crew else _("Finished games"), worded(rates, rate)])
+        ),
+        [
+            Column(_("Business date"), on_page=False),
+            Column(pgettext("report", "Ended")),
+            Column(pgettext("report", "Game")),
+            Column(_("Rate")),
+            Column(pgettext("report", "Players"), wraps=True),
+            *numbers(_("Crew seats"), pgettext("report", "Fees")),
+        ],
+        found.select_related("day", "table").prefetch_related(seats).order_by("ended_at", "id"),
+        lambda batch: [row(game) for game in batch],
+    )
+
+
+@report_page(VisitsForm)
+def visits(form: VisitsForm) -> Listing:
+    found, only_new = guest_visits(_day_ids(form)), form.cleaned_data["only"]
+    if only_new:
+        found = found.filter(Q(is_new=True))
+    if member := form.cleaned_data["member"]:
+        found = found.filter(member=member)
+
+    def row(visit: Any) -> Row:
+        name = Linked(visit.name, reverse("desk:visit", args=[visit.id]), True)
+        marks = [MARK if is_so else None for is_so in (visit.is_new, visit.came_back)]
+        return [visit.day.date, name, visit.arrived_at, visit.left_at, *marks]
+
+    titles = [_("Name"), pgettext("visit", "Arrived"), pgettext("visit", "Left"), pgettext("guests", "New")]
+    return Listing(
+        _("New guests") if only_new else _("Guests' visits"),
+        [Column(_("Business date"), on_page=False), *map(Column, titles), Column(_("Came back since"))],
+        found.select_related("day", "member").order_by("arrived_at", "id"),
+        lambda batch: [row(visit) for visit in batch],
+    )
+
+
+@report_page(TableUseForm)
+def table_use(form: TableUseForm) -> Listing:
+    house, (table, weekday, hour) = (
+        form.house,
+        (form.cleaned_data[key] for key in ("table", "weekday", "hour")),
+    )
+    names = dict(Table.objects.filter(house=house).values_list("id", "name"))
+    uses = [
+        (day.date, use)
+        for day, floor in floor_of(house, list(form.span.days(house))).items()
+        if day.date and weekday in (None, day.date.weekday())
+        for use in floor.uses
+        if table in (None, use.table_id)
+        and (hour is None or hour in dict(by_hour(house, use.start, use.end)))
+    ]
+    narrowed = [names.get(table), WEEKDAYS.get(weekday), None if hour is None else f"{hour}:00"]
+    kinds = {False: pgettext("report", "Game"), True: str(labels.SALE_KINDS["rental"])}
+    return Listing(
+        " · ".join(map(str, filter(None, [_("Table use"), *narrowed]))),
+        [
+            Column(_("Business date"), on_page=False),
+            *map(Column, [_("Table"), pgettext("entry", "Kind"), pgettext("report", "Started")]),
+            Column(pgettext("report", "Ended")),
+            *numbers(pgettext("report", "Minutes")),
+        ],
+        uses,
+        lambda batch: [
+            [
+                date,
+                names[use.table_id],
+                Linked(kinds[use.is_rental], use_url(use), True),
+                use.start,
+                None if use.is_running else use.end,
+                round((use.end - use.start).total_seconds() / 60),
+            ]
+            for date, use in batch
+        ],
+    )
+
+
+@report_page(SpanForm)
+def imported_games(form: SpanForm) -> Listing:
+    rates, seats = labels.rate_names(form.house), PastSeat.objects.select_related("member").order_by("rank")
+
+    def row(game: PastGame) -> Row:
+        players = [seat.member.name if seat.member else seat.name for seat in game.seats.all()]
+        return [game.date, worded(rates, game.rate), _listed(players)]
+
+    return Listing(
+        _("Imported past games"),
+        [Column(_("Business date")), Column(_("Rate")), Column(_("Players, in order of finish"), wraps=True)],
+        past_games(form.house, form.span)
+        .prefetch_related(Prefetch("seats", seats))
+        .order_by("played_at", "id"),
+        lambda batch: [row(game) for game in batch],
+        note=_("They have no money in the books, and are counted apart from the house's own games."),
+    )
+
+
+def _day_ids(form: SpanForm) -> list[UUID]:
+    return list(form.span.days(form.house).values_list("id", flat=True))
+
+
+def _listed(names: list[str]) -> str:
+    return pgettext("between names", ", ").join(names)

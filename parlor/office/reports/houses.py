@@ -1,0 +1,56 @@
+"""An owner's houses, side by side."""
+
+from django.utils.translation import gettext as _
+
+from parlor.access import StaffRequest
+from parlor.office.reports.asking import SpanForm, link
+from parlor.office.reports.listings import Column, Linked, Listing, numbers, percent, report_page
+from parlor.office.reports.tiles import Tile, tiles_of
+from tables.models import Role, Staff
+from tables.reports.figures import Figures, figures_of, total_of
+from tables.reports.people import owed_now
+
+
+def owned_posts(request: StaffRequest) -> list[Staff]:
+    """A PIN is good for one house: only the owner who gave the password sees their others."""
+    staff = request.staff
+    if staff.user_id != request.user.pk or not staff.holds(Role.OWNER):
+        return [staff]
+    posts = Staff.objects.filter(user_id=staff.user_id, is_active=True, role=Role.OWNER)
+    return list(posts.select_related("house").order_by("house__created_at", "house__name"))
+
+
+@report_page(SpanForm)
+def houses(form: SpanForm) -> Listing:
+    posts, span = owned_posts(form.request), form.span
+    figures = [figures_of(post.house, span) for post in posts]
+    *each, together = [list(tiles_of(span, one, Figures()).values()) for one in [*figures, total_of(figures)]]
+    rows: list[list[object]] = [
+        [
+            f"{total.label} (%)" if total.is_share else total.label,
+            *(
+                Linked(_value(tile), tile.url) if post == form.request.staff else _value(tile)
+                for post, tile in zip(posts, tiles, strict=True)
+            ),
+            _value(total),
+        ]
+        for total, *tiles in zip(together, *each, strict=True)
+    ]
+    owed = [one.deposits + one.tokens_out for one in (owed_now(post.house) for post in posts)]
+    rows.append([_("Owed to guests now"), *owed, sum(owed)])
+    return Listing(
+        _("Houses side by side"),
+        [Column(_("Figure")), *numbers(*(post.house.name for post in posts), _("Total"))],
+        rows,
+        note=_("To open another house's figures, switch to that house."),
+        template="office/reports/houses.html",
+        context={
+            "posts": list(zip(posts, figures, strict=True)),
+            "most_sales": max(1, *(one.sales for one in figures)),
+            "dashboard_url": link("dashboard", span),
+        },
+    )
+
+
+def _value(tile: Tile) -> object:
+    return percent(tile.value) if tile.is_share else tile.value

@@ -1,0 +1,19 @@
+"""The list of reports, and of the daily reports of a month."""
+
+from django.http import HttpResponseBase
+from django.shortcuts import render
+
+from parlor.access import StaffRequest, staff_page
+from parlor.office.reports.asking import SpanForm
+from parlor.office.reports.houses import owned_posts
+from parlor.office.reports.listings import frame, refused
+from tables.models import Role
+
+
+@staff_page(Role.MANAGER)
+def index(request: StaffRequest) -> HttpResponseBase:
+    form = SpanForm(request)
+    if not form.is_valid():
+        return refused(form)
+    context = {"days": form.span.days(request.house).reverse(), "has_houses": len(owned_posts(request)) > 1}
+    return render(request, "office/reports/index.html", {**frame(form), **context})

@@ -1,0 +1,88 @@
+"""Words for the codes that legs and entries carry. An unknown code is shown as it is."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from ledger.accounts import Kind
+from tables.books.kinds import CashFlow, Discount, EntryKind
+from tables.days.drawer import Category
+from tables.houses.profiles import house_rates
+from tables.models import House
+
+SALE_KINDS = {
+    "game_fee": _("Game fees"),
+    "top_fee": _("Top fees"),
+    "pass": _("Time passes"),
+    "rental": pgettext_lazy("kind of sale", "Table rental"),
+    "goods": pgettext_lazy("kind of sale", "Goods"),
+}
+DISCOUNTS = dict(Discount.choices)
+CATEGORIES = dict(Category.choices)
+ENTRY_KINDS = dict(EntryKind.choices)
+CASH_FLOWS = dict(CashFlow.choices)
+MEASURES = {
+    "sales": _("Sales"),
+    "guest_fees": _("Guests' free-play fees"),
+    "sold": _("Sales before discounts"),
+    "discounts": _("Discount"),
+    "cashless": pgettext_lazy("account", "Cashless payments"),
+    "gifts": _("Yakuman gifts"),
+    "rebates": _("Rebate"),
+    "bad_debts": _("Debt written off"),
+    "paid_in": _("Paid in"),
+    "paid_out": _("Paid out"),
+    "variance": _("Over or short"),
+    "adjustments": _("Adjustments to earlier days' counts"),
+    "tokens_out": _("Change in tokens out"),
+    "crew_out": pgettext_lazy("crew", "Out"),
+    "crew_rebate": _("Rebate"),
+    "crew_repaid": pgettext_lazy("crew", "Repaid"),
+    "crew_balance": pgettext_lazy("crew", "Owes now"),
+    "member_balance": pgettext_lazy("report", "Balance on account"),
+}
+ACCOUNTS: Mapping[str, object] = {
+    Kind.DRAWER: pgettext_lazy("account", "Drawer"),
+    Kind.SAFE: pgettext_lazy("account", "Safe"),
+    Kind.TOKENS_OUT: _("Owed for tokens still out"),
+    Kind.MEMBER: pgettext_lazy("account", "Guests' accounts"),
+    Kind.CREW: pgettext_lazy("account", "Crew's accounts"),
+    Kind.SALES: _("Sales"),
+    **{kind: MEASURES[kind] for kind in ("discounts", "cashless", "gifts", "rebates", "bad_debts")},
+    Kind.OVER_SHORT: _("Over or short"),
+    Kind.PAID_OUT: _("Paid out"),
+    Kind.PAID_IN: _("Paid in"),
+    Kind.OTHER_INCOME: pgettext_lazy("account", "Other income"),
+    Kind.OPENING: pgettext_lazy("entry", "Opening balances"),
+    Kind.STOCK: pgettext_lazy("account", "Tokens in stock"),
+    Kind.OUT: pgettext_lazy("account", "Tokens out"),
+    Kind.LOST: pgettext_lazy("account", "Tokens lost"),
+    Kind.SUPPLIER: pgettext_lazy("account", "Tokens bought"),
+}
+TAGS_OF: Mapping[str, Mapping[str, object]] = {
+    Kind.SALES: SALE_KINDS,
+    Kind.DISCOUNTS: DISCOUNTS,
+    Kind.DRAWER: CASH_FLOWS,
+}
+
+
+def worded(labels: Mapping[str, object], code: str) -> str:
+    return str(labels.get(code, code))
+
+
+def in_order(labels: Mapping[str, object], amounts: Mapping[str, int]) -> list[str]:
+    """The codes that have an amount: those with a label in its order, then any others."""
+    return [code for code in {**labels, **dict(sorted(amounts.items()))} if amounts.get(code)]
+
+
+def rate_names(house: House) -> dict[str, str]:
+    return {id: rate.name for id, rate in house_rates(house).items()}
+
+
+def method_names(house: House) -> dict[str, str]:
+    return {}
+
+
+def tax_label(rate: int) -> str:
+    return _("Taxed at %(rate)s%%") % {"rate": rate} if rate else str(_("Not taxed"))

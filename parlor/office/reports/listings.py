@@ -1,0 +1,155 @@
+"""A report is one table. It is described once, and comes out as a page, on A4, as CSV or as XLSX."""
+
+import datetime
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import wraps
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from parlor.access import StaffRequest, staff_page
+from parlor.office.reports.asking import FilterForm, SpanForm
+from parlor.spreadsheets.writing import Row, spreadsheet_response
+from parlor.templatetags.figures import amount
+from tables.models import Role
+from tables.reports.spans import Span
+
+Form = TypeVar("Form", bound=FilterForm)
+PAGE_ROWS = 200
+BATCH_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that is not `on_page` is only exported: a spreadsheet has room that A4 has not."""
+
+    title: str
+    is_number: bool = False
+    on_page: bool = True
+    wraps: bool = False
+
+
+def numbers(*titles: str, on_page: bool = True) -> list[Column]:
+    return [Column(title, is_number=True, on_page=on_page) for title in titles]
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A cell that opens what is behind it, as a page or in a sheet over this one."""
+
+    value: object
+    url: str
+    in_sheet: bool = False
+
+
+@dataclass
+class Listing:
+    """`rows_of` turns one page or batch of `source` into rows, so that no export holds them all."""
+
+    title: str
+    columns: Sequence[Column]
+    source: Sequence[Any] | QuerySet[Any, Any]
+    rows_of: Callable[[list[Any]], Sequence[Row]] = list
+    total: Row | None = None
+    note: str = ""
+    template: str = "office/reports/listing.html"
+    context: dict[str, Any] = field(default_factory=dict)
+    page_rows: int = PAGE_ROWS
+
+    def exported(self) -> Iterator[Row]:
+        source = self.source.iterator(BATCH_ROWS) if isinstance(self.source, QuerySet) else iter(self.source)
+        while batch := list(islice(source, BATCH_ROWS)):
+            yield from map(_plain, self.rows_of(batch))
+        if self.total:
+            yield _plain(self.total)
+
+    def download(self, name: str, format: str) -> HttpResponseBase:
+        return spreadsheet_response(name, [column.title for column in self.columns], self.exported(), format)
+
+    def shown(self, row: Row) -> list[dict[str, Any]]:
+        return [
+            {"text": cell_text(value), "link": cell if isinstance(cell, Linked) else None, "column": column}
+            for column, cell, value in zip(self.columns, row, _plain(row), strict=True)
+            if column.on_page
+        ]
+
+
+def report_page(
+    form_class: type[Form],
+) -> Callable[[Callable[[Form], Listing]], Callable[..., HttpResponseBase]]:
+    """Make a managers' page of a function from a valid form to its listing. `?format=` downloads it."""
+
+    def wrap(build: Callable[[Form], Listing]) -> Callable[..., HttpResponseBase]:
+        @staff_page(Role.MANAGER)
+        @wraps(build)
+        def view(request: StaffRequest, /) -> HttpResponseBase:
+            form = form_class(request)
+            if not form.is_valid():
+                return refused(form)
+            listing = build(form)
+            span = form.span if isinstance(form, SpanForm) else None
+            if format := request.GET.get("format"):
+                return listing.download(file_name(listing.title, span), format)
+            page = Paginator(listing.source, listing.page_rows).get_page(request.GET.get("page"))
+            context = {
+                **frame(form),
+                **listing.context,
+                "listing": listing,
+                "page": page,
+                "rows": [listing.shown(row) for row in listing.rows_of(list(page))],
+                "total": listing.total and listing.shown(listing.total),
+            }
+            return render(request, listing.template, context)
+
+        return view
+
+    return wrap
+
+
+def frame(form: FilterForm) -> dict[str, Any]:
+    span = form.span if isinstance(form, SpanForm) else None
+    return {"form": form, "span": span, "dates": span and span_text(span), "now": timezone.localtime()}
+
+
+def refused(form: FilterForm) -> HttpResponseBase:
+    return render(form.request, "office/reports/refused.html", {"form": form}, status=400)
+
+
+def file_name(title: str, span: Span | None) -> str:
+    return f"{title}_{span.first:%Y%m%d}-{span.last:%Y%m%d}" if span else title
+
+
+def span_text(span: Span) -> str:
+    if span.length == 1:
+        return cell_text(span.first)
+    last = format_date(span.last, "n/j" if span.last.year == span.first.year else "Y/n/j")
+    return f"{format_date(span.first, 'Y/n/j')}–{last}"
+
+
+def percent(thousandths: int | None) -> Decimal | None:
+    return None if thousandths is None else Decimal(thousandths).scaleb(-1)
+
+
+def cell_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case int():
+            return amount(value)
+        case datetime.datetime():
+            return format_date(timezone.localtime(value), "n/j H:i")
+        case datetime.date():
+            return format_date(value, "Y/n/j (D)")
+    return str(value)
+
+
+def _plain(row: Row) -> Row:
+    return [cell.value if isinstance(cell, Linked) else cell for cell in row]

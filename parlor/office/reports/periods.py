@@ -1,0 +1,136 @@
+"""The month, day by day, and the daily report as a spreadsheet."""
+
+import datetime
+from collections.abc import Iterator, Mapping
+
+from django.http import HttpResponseBase
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from parlor.access import StaffRequest, staff_page
+from parlor.office.reports import labels
+from parlor.office.reports.asking import SpanForm, entries_link, link
+from parlor.office.reports.breakdowns import breakdowns
+from parlor.office.reports.labels import in_order, worded
+from parlor.office.reports.listings import Column, Linked, Listing, numbers, percent, report_page, span_text
+from parlor.spreadsheets.writing import Row, spreadsheet_response
+from tables.days.report import report_of
+from tables.houses.profiles import token_names
+from tables.models import Day, Role, Staff
+from tables.records import find
+from tables.reports.figures import Figures, figures_by_date, figures_of, past_games, sales_of_day, total_of
+from tables.reports.spans import MOST_DATES, Span
+
+_EXPORTED_MONEY = ("rebates", "bad_debts", "paid_in", "paid_out", "adjustments")
+
+
+@report_page(SpanForm)
+def month(form: SpanForm) -> Listing:
+    house, span = form.house, form.span
+    by_date, days = figures_by_date(house, span), list(span.days(house))
+    total, compared = total_of(by_date.values()), span.comparison(form.today)
+    rates, methods = labels.rate_names(house), labels.method_names(house)
+    # Each split: the field that holds it, and the title of each of its codes.
+    splits: dict[str, dict[object, str]] = {
+        "sold": {tag: worded(labels.SALE_KINDS, tag) for tag in _used(labels.SALE_KINDS, by_date, "sold")},
+        "sales_by_rate": {
+            id: f"{_('Sales')}: {worded(rates, id)}" for id in _used(rates, by_date, "sales_by_rate")
+        },
+        "sales_by_tax": {rate: labels.tax_label(rate) for rate in sorted(total.sales_by_tax, reverse=True)},
+        "cashless": {key: worded(methods, key) for key in _used(methods, by_date, "cashless")},
+    }
+
+    def row(first: object, of: Span, figures: Figures) -> Row:
+        return [
+            first,
+            Linked(figures.sales, entries_link(of, "sales")),
+            Linked(figures.games, link("report-games", of)),
+            Linked(figures.guests, link("report-visits", of)),
+            Linked(figures.new_guests, link("report-visits", of, only="new")),
+            Linked(figures.spend_per_guest, entries_link(of, "guest_fees")),
+            Linked(percent(figures.table_use), link("report-table-use", of)),
+            Linked(percent(figures.crew_share), link("report-games", of, crew="any")),
+            *(
+                Linked(getattr(figures, name), entries_link(of, name))
+                for name in ("discounts", "gifts", "variance")
+            ),
+            *(getattr(figures, name)[code] for name, titles in splits.items() for code in titles),
+            *(getattr(figures, name) for name in _EXPORTED_MONEY),
+        ]
+
+    reports = {day.date: reverse("desk:report", args=[day.id]) for day in days}
+    return Listing(
+        _("Monthly report") if span.is_month else _("Report by day"),
+        [
+            Column(_("Business date")),
+            *numbers(_("Sales"), _("Games"), _("Guests"), pgettext("guests", "New"), _("Spend per guest")),
+            *numbers(_("Table use (%)"), _("Crew seats (%)"), _("Discount"), pgettext("report", "Gifts")),
+            *numbers(_("Over or short")),
+            *numbers(*(title for titles in splits.values() for title in titles.values()), on_page=False),
+            *numbers(*(str(labels.MEASURES[name]) for name in _EXPORTED_MONEY), on_page=False),
+        ],
+        [row(Linked(date, reports[date]), Span(date, date), figures) for date, figures in by_date.items()],
+        total=row(_("Total"), span, total),
+        note=_("The last day is still open, and counts so far.") if days and days[-1].is_open else "",
+        template="office/reports/month.html",
+        context={
+            "breakdowns": breakdowns(house, span, total, figures_of(house, compared)),
+            "compared": span_text(compared),
+            "closing": report_of(days[-1]) if days else None,
+            "past_games": past_games(house, span).count(),
+            "past_url": link("report-past-games", span),
+        },
+        page_rows=MOST_DATES,
+    )
+
+
+def _used(known: Mapping[str, object], by_date: Mapping[datetime.date, Figures], name: str) -> list[str]:
+    codes = {code: 1 for figures in by_date.values() for code, sum in getattr(figures, name).items() if sum}
+    return in_order(known, codes)
+
+
+@staff_page(Role.MANAGER)
+def daily_export(request: StaffRequest, day_id: str, format: str) -> HttpResponseBase:
+    day = find(Day.objects.filter(house=request.house, date__isnull=False), day_id)
+    assert day.date
+    header = [_("Business date"), pgettext("report", "Section"), _("Figure"), pgettext("report", "Value")]
+    rows = [[day.date, *row] for row in (*_takings(day, day.date), *_drawer(day))]
+    return spreadsheet_response(f"{_('Daily report')}_{day.date:%Y%m%d}", header, rows, format)
+
+
+def _takings(day: Day, date: datetime.date) -> Iterator[Row]:
+    report, figures, rates = report_of(day), sales_of_day(day), labels.rate_names(day.house)
+    counts = {"games": _("Games"), "visitors": _("Guests"), "new_visitors": _("New guests")}
+    for name, label in {**counts, "abandoned": _("Games abandoned")}.items():
+        yield _("Other figures"), label, report[name]
+    for breakdown in breakdowns(day.house, Span(date, date), figures, Figures()):
+        for part in filter(None, [*breakdown.parts, breakdown.total]):
+            yield breakdown.title, part.label, part.amount
+    for rate, row in report["rates"].items():
+        yield _("Games"), worded(rates, rate), row["games"]
+    for staff in Staff.objects.filter(house=day.house, pk__in=report["crew"]).order_by("name"):
+        crew = report["crew"][str(staff.id)]
+        yield staff.name, _("Games"), crew["games"]
+        for name in ("out", "rebate", "repaid"):
+            yield staff.name, labels.MEASURES[f"crew_{name}"], crew[name]
+
+
+def _drawer(day: Day) -> Iterator[Row]:
+    report, names = report_of(day), token_names(day.house)
+    for flow in in_order(labels.CASH_FLOWS, report["cash_flows"]):
+        yield _("Cash in and out"), worded(labels.CASH_FLOWS, flow), report["cash_flows"][flow]
+    counted = [
+        (_("Cash"), report["cash"]),
+        *((worded(names, kind), row) for kind, row in report["tokens"].items()),
+    ]
+    for title, row in counted:
+        for name, label in (
+            ("expected", _("Expected")),
+            ("counted", _("Counted")),
+            ("variance", _("Over or short")),
+        ):
+            yield title, label, row[name]
+    yield _("The count"), _("Net variance"), report["net_variance"]
+    yield _("Money owed"), _("Owed to guests on account, less their debts"), report["guest_balances"]
+    yield _("Money owed"), _("Owed for tokens still out"), report["tokens_out"]

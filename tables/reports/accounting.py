@@ -1,0 +1,167 @@
+"""The daily journal for an accountant: one balanced voucher for each closed day, in the house's own terms."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Sum
+from django.utils.translation import gettext as _
+
+from ledger.accounts import Kind
+from ledger.models import Account, Leg
+from tables import limits
+from tables.days.drawer import Category
+from tables.errors import BadInput
+from tables.houses.models import House, Role
+from tables.reports.models import AccountName
+from tables.reports.spans import Span
+from tables.writing.path import Answer, Write, use_case
+
+ENCODING = "cp932"
+UNTAXED = "対象外"
+REDUCED_RATE = 8
+# 弥生 measures in bytes of Shift-JIS, and cuts off what is longer.
+MOST_BYTES = {"account": 24, "sub_account": 24, "yayoi_tax": 32, "money_forward_tax": 32}
+
+# A heading is a kind of account, and after a colon the kind of sale, the category or the payment method.
+DEFAULT_ACCOUNTS = {
+    "sales:game_fee": "売上高",
+    "sales:top_fee": "売上高",
+    "sales:pass": "売上高",
+    "sales:rental": "売上高",
+    "sales:goods": "売上高",
+    "sales": "売上高",
+    "discounts": "売上高",
+    "drawer": "現金",
+    "safe": "現金",
+    "cashless": "売掛金",
+    "tokens_out": "預り金",
+    "member": "預り金",
+    "crew": "立替金",
+    "gifts": "広告宣伝費",
+    "rebates": "福利厚生費",
+    "bad_debts": "貸倒損失",
+    f"paid_out:{Category.SUPPLIES}": "消耗品費",
+    f"paid_out:{Category.FOOD}": "仕入高",
+    f"paid_out:{Category.TRAVEL}": "旅費交通費",
+    "paid_out": "雑費",
+    "paid_in": "仮受金",
+    "over_short": "現金過不足",
+    "other_income": "雑収入",
+    "opening": "仮払金",
+}
+PARTS = tuple(MOST_BYTES)
+
+
+@dataclass(frozen=True, order=True)
+class Name:
+    account: str = ""
+    sub_account: str = ""
+    yayoi_tax: str = ""
+    money_forward_tax: str = ""
+
+    def over(self, default: "Name") -> "Name":
+        return Name(*(getattr(self, part) or getattr(default, part) for part in PARTS))
+
+
+@dataclass(frozen=True)
+class Voucher:
+    """Amounts are positive, and the two sides add up to the same."""
+
+    number: int
+    date: date
+    debits: list[tuple[Name, int]]
+    credits: list[tuple[Name, int]]
+
+
+def headings_of(house: House) -> list[str]:
+    """Every heading that the house can name, with those of its payment methods and tax rates."""
+    accounts = Account.objects.filter(book_id=house.book_id, kind=Kind.CASHLESS).exclude(key="")
+    methods = [f"cashless:{key}" for key in accounts.order_by("id").values_list("key", flat=True)]
+    rates = sorted({house.tax_rate, 10, REDUCED_RATE} - {0}, reverse=True)
+    headings = list(DEFAULT_ACCOUNTS)
+    after_cashless = headings.index("cashless") + 1
+    return [
+        *headings[:after_cashless],
+        *methods,
+        *headings[after_cashless:],
+        *(f"tax:{rate}" for rate in rates),
+    ]
+
+
+def parts_of(heading: str) -> tuple[str, ...]:
+    """Sales take their tax category from the rate that each leg carries, not from their heading."""
+    kind = heading.partition(":")[0]
+    return PARTS[2:] if kind == "tax" else PARTS[:2] if kind in (Kind.SALES, Kind.DISCOUNTS) else PARTS
+
+
+def own_names(house: House) -> dict[str, Name]:
+    rows = AccountName.objects.filter(house=house).values_list("heading", *PARTS)
+    return {heading: Name(*parts) for heading, *parts in rows}
+
+
+def default_name(heading: str, own: Mapping[str, Name]) -> Name:
+    kind, _colon, detail = heading.partition(":")
+    if kind == "tax":
+        if int(detail) == REDUCED_RATE:
+            return Name("", "", "課税売上込軽減8%", "課税売上 (軽)8%")
+        return Name("", "", f"課税売上込{detail}%", f"課税売上 {detail}%")
+    if heading in DEFAULT_ACCOUNTS:
+        return Name(DEFAULT_ACCOUNTS[heading], "", UNTAXED, UNTAXED)
+    return name_of(kind, own)
+
+
+def name_of(heading: str, own: Mapping[str, Name]) -> Name:
+    return own.get(heading, Name()).over(default_name(heading, own))
+
+
+def vouchers_of(house: House, span: Span) -> Iterator[Voucher]:
+    """Open days are left out, since they can still change. Headings under one name are netted."""
+    own = own_names(house)
+    for day in list(span.days(house).exclude(closed_at=None)):
+        legs = Leg.objects.filter(period_id=day.period_id, account__unit="")
+        rows = legs.values_list("account__kind", "account__key", "tag", "tax_rate").annotate(Sum("amount"))
+        sums: Counter[Name] = Counter()
+        for kind, key, tag, tax_rate, amount in rows:
+            name = name_of(f"{kind}:{tag if kind == Kind.SALES else key}", own)
+            if tax_rate and kind in (Kind.SALES, Kind.DISCOUNTS):
+                name = name_of(f"tax:{tax_rate}", own).over(name)
+            sums[name] += amount
+        lines = sorted(sums.items())
+        debits = [(name, amount) for name, amount in lines if amount > 0]
+        if debits and day.date:
+            yield Voucher(day.number, day.date, debits, [(name, -sum) for name, sum in lines if sum < 0])
+
+
+def can_encode(letter: str) -> bool:
+    return bool(letter.encode(ENCODING, "ignore"))
+
+
+@use_case(Role.MANAGER)
+def name_accounts(write: Write, *, names: Mapping[str, Name]) -> Answer:
+    known, before = headings_of(write.house), own_names(write.house)
+    for heading, name in names.items():
+        if heading not in known:
+            raise BadInput("unknown_heading", _("The journal has no such heading."), "names")
+        parts = {part: _checked(getattr(name, part), heading, part) for part in parts_of(heading)}
+        old, new = before.get(heading, Name()), Name(**parts)
+        if new != old:
+            AccountName.objects.update_or_create(house=write.house, heading=heading, defaults=vars(new))
+            write.details[heading] = [" ".join(filter(None, dataclasses.astuple(one))) for one in (old, new)]
+    return {"id": write.house.id}
+
+
+def _checked(text: str, heading: str, part: str) -> str:
+    """Refused here, a name is never altered on its way out: the importer needs it letter for letter."""
+    field, most = f"{heading}-{part}", MOST_BYTES[part]
+    text = limits.checked_text(text, field, most=most)
+    for place, letter in enumerate(text):
+        if not can_encode(letter) or letter in ',"\n' or (place == 0 and letter in "=+-@＝＋－＠"):
+            message = _("“%(letter)s” cannot be used here in an accounting file.") % {"letter": letter}
+            raise BadInput("bad_letter", message, field)
+    if len(text.encode(ENCODING)) > most:
+        message = _("Use at most %(most)s full-width characters.") % {"most": most // 2}
+        raise BadInput("too_long", message, field)
+    return text

@@ -1,0 +1,93 @@
+"""Every use case in words, grouped as the audit trail lists them. A new use case needs a line here."""
+
+from django.utils.translation import pgettext_lazy
+
+VOIDS = {
+    "void_result": pgettext_lazy("audit", "Voided a result"),
+    "reverse_entry": pgettext_lazy("audit", "Reversed an entry"),
+    "undo_action": pgettext_lazy("audit", "Undid their last action"),
+    "withdraw_start": pgettext_lazy("audit", "Undid a game's start"),
+    "abandon_game": pgettext_lazy("audit", "Abandoned a game"),
+    "write_off_debt": pgettext_lazy("audit", "Wrote off a debt"),
+    "withdraw_games": pgettext_lazy("audit", "Withdrew imported games"),
+}
+CORRECTIONS = {
+    "correct_result": pgettext_lazy("audit", "Corrected a result"),
+    "enter_past_game": pgettext_lazy("audit", "Entered a game from paper"),
+    "merge_members": pgettext_lazy("audit", "Merged two members"),
+}
+SETTINGS = {
+    "add_tables": pgettext_lazy("audit", "Added tables"),
+    "rename_table": pgettext_lazy("audit", "Renamed a table"),
+    "shift_table": pgettext_lazy("audit", "Reordered the tables"),
+    "retire_table": pgettext_lazy("audit", "Retired a table"),
+    "restore_table": pgettext_lazy("audit", "Restored a table"),
+    "import_members": pgettext_lazy("audit", "Imported members"),
+    "import_games": pgettext_lazy("audit", "Imported past games"),
+    "add_offer": pgettext_lazy("audit", "Added a discount or pass"),
+    "retire_offer": pgettext_lazy("audit", "Ended a discount or pass"),
+    "set_policies": pgettext_lazy("audit", "Changed the fee policies"),
+    "bar_member": pgettext_lazy("audit", "Barred a member"),
+    "lift_bar": pgettext_lazy("audit", "Lifted a bar"),
+    "anonymise_member": pgettext_lazy("audit", "Anonymised a member"),
+    "name_accounts": pgettext_lazy("audit", "Changed the account names"),
+    "add_rule_set": pgettext_lazy("audit", "Added rules"),
+    "revise_rule_set": pgettext_lazy("audit", "Changed the rules"),
+    "retire_rule_set": pgettext_lazy("audit", "Retired rules"),
+    "set_house_settings": pgettext_lazy("audit", "Changed the house's settings"),
+    "add_staff": pgettext_lazy("audit", "Added staff"),
+    "edit_staff": pgettext_lazy("audit", "Changed a name or role"),
+    "set_staff_active": pgettext_lazy("audit", "Removed or reinstated staff"),
+    "set_staff_pin": pgettext_lazy("audit", "Set a staff PIN"),
+    "give_login": pgettext_lazy("audit", "Gave a sign-in"),
+    "share_login": pgettext_lazy("audit", "Linked a sign-in from another house"),
+    "set_password": pgettext_lazy("audit", "Set a password"),
+    "issue_api_token": pgettext_lazy("audit", "Issued an API token"),
+    "grant_api_token": pgettext_lazy("audit", "Issued an API token"),
+    "revoke_api_token": pgettext_lazy("audit", "Revoked an API token"),
+}
+ROUTINE = {
+    "open_day": pgettext_lazy("audit", "Opened the day"),
+    "count_drawer": pgettext_lazy("audit", "Counted the drawer"),
+    "close_day": pgettext_lazy("audit", "Closed the day"),
+    "receive_tokens": pgettext_lazy("audit", "Received token stock"),
+    "move_cash": pgettext_lazy("audit", "Paid cash in or out"),
+    "move_to_safe": pgettext_lazy("audit", "Moved cash to or from the safe"),
+    "add_member": pgettext_lazy("audit", "Added a member"),
+    "edit_member": pgettext_lazy("audit", "Edited a member"),
+    "set_pairing": pgettext_lazy("audit", "Noted who sits with whom"),
+    "settle_account": pgettext_lazy("audit", "Settled an account"),
+    "check_in": pgettext_lazy("audit", "Checked a guest in"),
+    "check_out": pgettext_lazy("audit", "Checked a guest out"),
+    "change_rates": pgettext_lazy("audit", "Changed a guest's rates"),
+    "top_up": pgettext_lazy("audit", "Took a top-up"),
+    "sell_back": pgettext_lazy("audit", "Bought tokens back"),
+    "exchange_tokens": pgettext_lazy("audit", "Exchanged tokens"),
+    "lend": pgettext_lazy("audit", "Lent to a guest"),
+    "give_perk": pgettext_lazy("audit", "Gave a coupon or pass"),
+    "clock_in": pgettext_lazy("audit", "Clocked in"),
+    "clock_out": pgettext_lazy("audit", "Clocked out"),
+    "draw_float": pgettext_lazy("audit", "Drew a crew float"),
+    "return_float": pgettext_lazy("audit", "Returned a crew float"),
+    "seat_visit": pgettext_lazy("audit", "Seated someone"),
+    "seat_table": pgettext_lazy("audit", "Seated a table"),
+    "unseat_visit": pgettext_lazy("audit", "Freed a seat"),
+    "swap_seats": pgettext_lazy("audit", "Swapped seats"),
+    "move_table": pgettext_lazy("audit", "Moved a table's players"),
+    "set_table_service": pgettext_lazy("audit", "Put a table in or out of use"),
+    "set_intent": pgettext_lazy("audit", "Noted a last game"),
+    "set_away": pgettext_lazy("audit", "Noted someone away or back"),
+    "start_game": pgettext_lazy("audit", "Started a game"),
+    "record_result": pgettext_lazy("audit", "Recorded a result"),
+    "pay_gift": pgettext_lazy("audit", "Paid a yakuman gift"),
+    "hand_over_seat": pgettext_lazy("audit", "Handed a seat over"),
+    "cover_seat": pgettext_lazy("audit", "Covered a seat"),
+    "seat_sheet": pgettext_lazy("audit", "Set a score sheet's seats"),
+    "note_on_sheet": pgettext_lazy("audit", "Wrote on a score sheet"),
+    "undo_on_sheet": pgettext_lazy("audit", "Undid a line of a score sheet"),
+}
+ACTIONS = {**VOIDS, **CORRECTIONS, **SETTINGS, **ROUTINE}
+
+
+def action_label(action: str) -> str:
+    return str(ACTIONS.get(action) or action.replace("_", " ").capitalize())

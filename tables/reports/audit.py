@@ -1,0 +1,122 @@
+"""Searching the audit trail, and reading its lines."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from uuid import UUID
+
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextChoices
+from django.db.models.functions import Abs
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from ledger.models import Leg, Note
+from tables.members.search import folded, search_members
+from tables.models import AuditLine, Day, Game, House, Member, Offer, Seat, Staff, Table, Visit
+from tables.reports import actions
+from tables.reports.spans import Span
+
+
+class Topic(TextChoices):
+    NOTABLE = "notable", _("Corrections, voids, approvals and settings")
+    CORRECTIONS = "corrections", pgettext_lazy("audit", "Corrections")
+    VOIDS = "voids", pgettext_lazy("audit", "Voids and reversals")
+    APPROVALS = "approvals", pgettext_lazy("audit", "Approvals")
+    SETTINGS = "settings", _("Settings")
+    ALL = "all", pgettext_lazy("audit", "Everything")
+
+
+_APPROVED = Q(approver__isnull=False) | Q(action__startswith="approve_")
+_TOPICS = {
+    # An action that nobody has grouped yet is shown, not hidden.
+    Topic.NOTABLE: _APPROVED | ~Q(action__in=list(actions.ROUTINE)),
+    Topic.CORRECTIONS: Q(action__in=list(actions.CORRECTIONS)),
+    Topic.VOIDS: Q(action__in=list(actions.VOIDS)),
+    Topic.APPROVALS: _APPROVED,
+    Topic.SETTINGS: Q(action__in=list(actions.SETTINGS)),
+    Topic.ALL: Q(),
+}
+
+
+@dataclass(frozen=True)
+class AuditRow:
+    """`amount` is the largest sum of money in the line's entry."""
+
+    line: AuditLine
+    label: str
+    about: str
+    amount: int | None
+    note: str
+
+
+def search_audit(
+    house: House, span: Span, *, topic: str = Topic.NOTABLE, amount: int | None = None, person: str = ""
+) -> QuerySet[AuditLine]:
+    """Newest first. `amount` matches any sum of money in the line's entry, whatever its sign."""
+    lines = AuditLine.objects.filter(_dated(house, span), _TOPICS[Topic(topic)])
+    if amount is not None:
+        legs = Leg.objects.filter(entry=OuterRef("entry"), account__unit="", amount__in=[amount, -amount])
+        lines = lines.filter(Exists(legs))
+    if folded(person):
+        lines = lines.filter(_concerning(house, person))
+    return lines.select_related("actor", "approver", "day", "entry").order_by("-number")
+
+
+def audit_rows(house: House, lines: Sequence[AuditLine]) -> list[AuditRow]:
+    entries = [line.entry_id for line in lines if line.entry_id]
+    legs = Leg.objects.filter(entry__in=entries, account__unit="")
+    amounts = dict(legs.values_list("entry_id").annotate(largest=Max(Abs("amount"))))
+    notes = dict(Note.objects.filter(entry__in=entries).values_list("entry_id", "text"))
+    subjects = [line.entry.subject if line.entry else line.subject for line in lines]
+    names = names_of(house, subjects)
+    return [
+        AuditRow(
+            line,
+            actions.action_label(line.action),
+            names.get(subject, "") if subject else "",
+            amounts.get(line.entry_id) if line.entry_id else None,
+            notes.get(line.entry_id, "") if line.entry_id else "",
+        )
+        for line, subject in zip(lines, subjects, strict=True)
+    ]
+
+
+def names_of(house: House, subjects: Iterable[UUID | None]) -> dict[UUID, str]:
+    """What to call each id that is a person's, a visit's, a game's, a table's or an offer's."""
+    ids = set(filter(None, subjects))
+    names: dict[UUID, str] = {}
+    for model in (Member, Staff, Table, Offer):
+        names.update(model.objects.filter(house=house, pk__in=ids).values_list("id", "name"))
+    # Not filtered by house, whose index would draw SQLite into reading the house's whole history.
+    for visit in Visit.objects.filter(pk__in=ids).select_related("member", "crew"):
+        if visit.house_id == house.id:
+            names[visit.id] = visit.name
+    for game in Game.objects.filter(pk__in=ids).select_related("table"):
+        if game.house_id == house.id:
+            names[game.id] = f"{game.table.name} " + _("Game %(number)s") % {"number": game.number}
+    return names
+
+
+def _dated(house: House, span: Span) -> Q:
+    """By business date or by the calendar, since settings also change between two business days."""
+    start = datetime.combine(span.first, time.min, house.zone)
+    end = datetime.combine(span.last + timedelta(1), time.min, house.zone)
+    own = list(span.days(house).values_list("id", flat=True))
+    days = Day.objects.filter(house=house).order_by("number").values_list("id", flat=True)
+    closed_within = days.filter(closed_at__range=(start, end))
+    still_current = days.filter(Q(closed_at=None) | Q(closed_at__gt=end))[:1]
+    within = Q(day__in=own) | Q(at__gte=start, at__lt=end)
+    return Q(day__in={*own, *closed_within, *still_current}) & within
+
+
+def _concerning(house: House, person: str) -> Q:
+    """Whoever did it or approved it, and whoever's record, visit or game it was."""
+    staff = [one.id for one in Staff.objects.filter(house=house) if folded(person) in folded(one.name)]
+    members = search_members(house, person).order_by().values("id")
+    visits = Visit.objects.filter(Q(member__in=members) | Q(crew__in=staff)).values("id")
+    games = Seat.objects.filter(visit__in=visits).values("game_id")
+    concerned = Q(actor__in=staff) | Q(approver__in=staff)
+    for column in ("subject", "entry__subject"):
+        for ids in (staff, members, visits, games):
+            concerned |= Q(**{f"{column}__in": ids})
+    return concerned

@@ -1,0 +1,223 @@
+"""What a span of business days came to. Money is read from the legs, so it cannot part from the journal."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import date, datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+
+from ledger.accounts import Kind
+from ledger.models import Leg
+from tables import clock
+from tables.days.models import Day
+from tables.games.models import Game, Seat
+from tables.houses.models import House
+from tables.imports.models import PastGame
+from tables.reports.measures import FREE_PLAY, MEASURES
+from tables.reports.spans import Span
+from tables.reports.table_use import Floor, floor_of
+from tables.visits.models import Visit
+
+USUAL_WEEKS = 4
+_PLAIN_MEASURES = ("gifts", "rebates", "bad_debts", "paid_in", "paid_out", "variance", "adjustments")
+
+
+@dataclass
+class Figures:
+    """Every field adds up over days. Sales include tax and are net of discounts, except in `sold`."""
+
+    days: int = 0
+    sold: Counter[str] = field(default_factory=Counter)
+    discounted: Counter[str] = field(default_factory=Counter)
+    sales_by_rate: Counter[str] = field(default_factory=Counter)
+    sales_by_tax: Counter[int] = field(default_factory=Counter)
+    cashless: Counter[str] = field(default_factory=Counter)
+    guest_fees: int = 0
+    gifts: int = 0
+    rebates: int = 0
+    bad_debts: int = 0
+    paid_in: int = 0
+    paid_out: int = 0
+    variance: int = 0
+    adjustments: int = 0
+    days_off: int = 0
+    games_by_rate: Counter[str] = field(default_factory=Counter)
+    guests: int = 0
+    new_guests: int = 0
+    returned: int = 0
+    seats: int = 0
+    crew_seats: int = 0
+    busy_seconds: int = 0
+    open_seconds: int = 0
+
+    @property
+    def discounts(self) -> int:
+        return self.discounted.total()
+
+    @property
+    def sales(self) -> int:
+        return self.sold.total() - self.discounts
+
+    @property
+    def games(self) -> int:
+        return self.games_by_rate.total()
+
+    @property
+    def spend_per_guest(self) -> int | None:
+        return rounded(self.guest_fees, self.guests)
+
+    @property
+    def table_use(self) -> int | None:
+        """In thousandths, as are the next two."""
+        return rounded(1000 * self.busy_seconds, self.open_seconds)
+
+    @property
+    def crew_share(self) -> int | None:
+        return rounded(1000 * self.crew_seats, self.seats)
+
+    @property
+    def return_rate(self) -> int | None:
+        return rounded(1000 * self.returned, self.new_guests)
+
+
+def rounded(total: int, count: int) -> int | None:
+    """The nearest whole quotient, or None if there is nothing to divide by."""
+    return (2 * total + count) // (2 * count) if count else None
+
+
+def total_of(parts: Iterable[Figures]) -> Figures:
+    total, names = Figures(), [one.name for one in fields(Figures)]
+    for part in parts:
+        for name in names:
+            value = getattr(part, name)
+            if isinstance(value, Counter):
+                # Adding counters with + would drop the negative sums of a day of refunds.
+                getattr(total, name).update(value)
+            else:
+                setattr(total, name, getattr(total, name) + value)
+    return total
+
+
+def figures_of(house: House, span: Span) -> Figures:
+    return total_of(figures_by_date(house, span).values())
+
+
+def figures_by_date(house: House, span: Span, *, until: datetime | None = None) -> dict[date, Figures]:
+    """The dates on which the house opened, in order. With `until`, only what had happened by then."""
+    days = list(span.days(house).select_related("close"))
+    by_day = {day.id: Figures(days=1) for day in days}
+    if days:
+        _add_money({day.period_id: by_day[day.id] for day in days}, until)
+        _add_games(by_day, until)
+        _add_guests(by_day, until)
+        _add_table_use(by_day, floor_of(house, days, until))
+    by_date = defaultdict(list)
+    for day in days:
+        figures = by_day[day.id]
+        figures.days_off = int(figures.variance != 0)
+        if day.close and not until:
+            _keep_sealed_counts(figures, day.close.facts["report"])
+        if day.date:
+            by_date[day.date].append(figures)
+    return {when: total_of(parts) for when, parts in by_date.items()}
+
+
+def sales_of_day(day: Day) -> Figures:
+    """The money of one business day, where a date may hold two."""
+    figures = Figures(days=1)
+    _add_money({day.period_id: figures}, None)
+    return figures
+
+
+def usual_figures(house: House, today: date, *, so_far: bool) -> list[Figures]:
+    """The same weekday in recent weeks, where the house opened. `so_far` stops each at this time of day."""
+    now, usual = clock.now().astimezone(house.zone), list[Figures]()
+    for weeks in range(1, USUAL_WEEKS + 1):
+        back = timedelta(weeks=weeks)
+        span = Span.ending(today - back, 1)
+        usual += figures_by_date(house, span, until=now - back if so_far else None).values()
+    return usual
+
+
+def guest_visits(day_ids: Sequence[object]) -> QuerySet[Visit]:
+    """With `is_new`, and `came_back` on a later date."""
+    guests = Visit.objects.filter(crew=None, is_cancelled=False)
+    own = Visit.objects.filter(member=OuterRef("member"), is_cancelled=False)
+    visits: QuerySet[Visit] = guests.filter(day__in=day_ids).annotate(
+        is_new=~Exists(own.filter(day__number__lt=OuterRef("day__number"))),
+        came_back=Exists(own.filter(day__date__gt=OuterRef("day__date"))),
+    )
+    return visits
+
+
+def past_games(house: House, span: Span) -> QuerySet[PastGame]:
+    """Imported games. They have no money, and are never added to the house's own count."""
+    return PastGame.objects.filter(house=house, date__range=(span.first, span.last))
+
+
+def past_games_by_date(house: House, span: Span) -> dict[date, int]:
+    return dict(past_games(house, span).order_by().values_list("date").annotate(Count("id")))
+
+
+def _add_money(by_period: dict[UUID, Figures], until: datetime | None) -> None:
+    plain = {MEASURES[name].kinds[0]: name for name in _PLAIN_MEASURES}
+    kinds = [Kind.SALES, Kind.DISCOUNTS, Kind.CASHLESS, *plain]
+    legs = Leg.objects.filter(period_id__in=by_period, account__kind__in=kinds)
+    if until:
+        legs = legs.filter(entry__recorded_at__lte=until)
+    rows = legs.values_list("period_id", "account__kind", "account__key", "tag", "rate", "tax_rate")
+    for period_id, kind, key, tag, rate, tax_rate, amount in rows.annotate(Sum("amount")):
+        figures = by_period[period_id]
+        if kind in (Kind.SALES, Kind.DISCOUNTS):
+            if kind == Kind.SALES:
+                figures.sold[tag] -= amount
+            else:
+                figures.discounted[tag] += amount
+            if rate:
+                figures.sales_by_rate[rate] -= amount
+            if tag in FREE_PLAY and key != "crew":
+                figures.guest_fees -= amount
+            figures.sales_by_tax[tax_rate or 0] -= amount
+        elif kind == Kind.CASHLESS:
+            figures.cashless[key] += amount
+        else:
+            name = "variance" if (kind, key) == (Kind.OVER_SHORT, "") else plain[Kind(kind)]
+            setattr(figures, name, getattr(figures, name) + MEASURES[name].sign * amount)
+
+
+def _add_games(by_day: dict[UUID, Figures], until: datetime | None) -> None:
+    games = Game.objects.filter(day__in=by_day, state=Game.State.FINISHED)
+    if until:
+        games = games.filter(ended_at__lte=until)
+    for day_id, rate, count in games.values_list("day_id", "rate").annotate(Count("id")):
+        by_day[day_id].games_by_rate[rate] = count
+    seats = Seat.objects.filter(game__in=games).order_by().values_list("game__day_id")
+    for day_id, count, crew in seats.annotate(taken=Count("id"), by_crew=Count("visit__crew")):
+        by_day[day_id].seats, by_day[day_id].crew_seats = count, crew
+
+
+def _add_guests(by_day: dict[UUID, Figures], until: datetime | None) -> None:
+    visits = guest_visits(list(by_day))
+    if until:
+        visits = visits.filter(arrived_at__lte=until)
+    counts = visits.values_list("day_id").annotate(
+        guests=Count("id"),
+        new=Count("member", distinct=True, filter=Q(is_new=True)),
+        returned=Count("member", distinct=True, filter=Q(is_new=True, came_back=True)),
+    )
+    for day_id, guests, new, returned in counts:
+        by_day[day_id].guests, by_day[day_id].new_guests, by_day[day_id].returned = guests, new, returned
+
+
+def _add_table_use(by_day: dict[UUID, Figures], floors: dict[Day, Floor]) -> None:
+    for day, floor in floors.items():
+        by_day[day.id].busy_seconds, by_day[day.id].open_seconds = floor.busy_seconds, floor.open_seconds
+
+
+def _keep_sealed_counts(figures: Figures, report: dict[str, Any]) -> None:
+    """A game voided after the close changes today's money, not the closed day's count."""
+    figures.games_by_rate = Counter({rate: row["games"] for rate, row in report["rates"].items()})
+    figures.guests, figures.new_guests = report["visitors"], report["new_visitors"]

@@ -1,0 +1,82 @@
+"""Which legs stand behind each figure of money."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
+
+from ledger.accounts import Kind
+from ledger.models import Account, Leg
+from tables.books.kinds import Discount
+from tables.houses.models import House
+from tables.reports.spans import Span
+
+FREE_PLAY = ("game_fee", "top_fee", "pass", *Discount.values)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`sign` is −1 where the figure grows by credits."""
+
+    kinds: tuple[Kind, ...]
+    sign: int = 1
+    only: Q = field(default_factory=Q)
+
+
+MEASURES = {
+    "sales": Measure((Kind.SALES, Kind.DISCOUNTS), -1),
+    "guest_fees": Measure((Kind.SALES, Kind.DISCOUNTS), -1, Q(tag__in=FREE_PLAY) & ~Q(account__key="crew")),
+    "sold": Measure((Kind.SALES,), -1),
+    "discounts": Measure((Kind.DISCOUNTS,)),
+    "cashless": Measure((Kind.CASHLESS,)),
+    "gifts": Measure((Kind.GIFTS,)),
+    "rebates": Measure((Kind.REBATES,)),
+    "bad_debts": Measure((Kind.BAD_DEBTS,)),
+    "paid_in": Measure((Kind.PAID_IN,), -1),
+    "paid_out": Measure((Kind.PAID_OUT,)),
+    "variance": Measure((Kind.OVER_SHORT,), -1, Q(account__key="")),
+    "adjustments": Measure((Kind.OVER_SHORT,), -1, ~Q(account__key="")),
+    "tokens_out": Measure((Kind.TOKENS_OUT,), -1),
+    "crew_out": Measure((Kind.CREW,), 1, ~Q(tag__in=["rebate", "repaid", "write_off"])),
+    "crew_rebate": Measure((Kind.CREW,), -1, Q(tag="rebate")),
+    "crew_repaid": Measure((Kind.CREW,), -1, Q(tag="repaid")),
+    "crew_balance": Measure((Kind.CREW,)),
+    "member_balance": Measure((Kind.MEMBER,), -1),
+}
+# A person's balance is explained by their whole history, not by one span.
+BALANCES = ("crew_balance", "member_balance")
+
+
+def legs_behind(
+    house: House,
+    span: Span,
+    name: str,
+    *,
+    tag: str = "",
+    rate: str = "",
+    key: str = "",
+    tax: int | None = None,
+) -> QuerySet[Leg]:
+    measure = MEASURES[name]
+    if name in BALANCES:
+        accounts = Account.objects.filter(book_id=house.book_id, kind__in=measure.kinds, key=key)
+        return Leg.objects.filter(account__in=list(accounts))
+    narrowed = {"tag": tag, "rate": rate, "account__key": key}
+    legs = Leg.objects.filter(
+        measure.only,
+        period_id__in=span.periods(house),
+        account__kind__in=measure.kinds,
+        **{column: value for column, value in narrowed.items() if value},
+    )
+    return legs if tax is None else legs.alias(tax=Coalesce("tax_rate", 0)).filter(tax=tax)
+
+
+def shares_by_entry(legs: QuerySet[Leg], name: str) -> QuerySet[Leg, Any]:
+    """Each entry's id and what it adds to the figure, in the journal's order."""
+    shares = legs.values_list("entry_id").annotate(share=Sum("amount") * MEASURES[name].sign)
+    return shares.exclude(share=0).order_by("entry__number")
+
+
+def sum_of(legs: QuerySet[Leg], name: str) -> int:
+    return MEASURES[name].sign * int(legs.aggregate(sum=Sum("amount", default=0))["sum"])

@@ -1,0 +1,128 @@
+"""Reports about people: the crew's アウト, guests' balances, and regulars who have stopped coming."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from uuid import UUID
+
+from django.db.models import Count, Max, Min, Q, Sum
+
+from ledger.accounts import Kind, balance, balances, period_totals
+from ledger.models import Account
+from tables.books.lines import TOKENS_OUT
+from tables.days.report import crew_figures
+from tables.houses.models import House, Staff
+from tables.members.models import Member
+from tables.members.search import members_of
+from tables.reports.spans import Span, latest_date
+from tables.visits.models import Visit
+
+ABSENT_DAYS, REGULAR_VISITS = 30, 5
+LOOK_BACK = timedelta(days=365)
+
+
+@dataclass(frozen=True)
+class CrewRow:
+    """`out` is what they drew and did not bring back in the span. `owes` is their balance now."""
+
+    staff: Staff
+    games: int
+    out: int
+    rebate: int
+    repaid: int
+    owes: int
+
+
+@dataclass(frozen=True)
+class Owed:
+    """What the house owes now, and is owed. None of it is sales."""
+
+    deposits: int
+    debts: int
+    tokens_out: int
+    by_crew: int
+
+
+@dataclass(frozen=True)
+class Balance:
+    """Positive where the house owes the member."""
+
+    member: Member
+    amount: int
+
+
+@dataclass(frozen=True)
+class Lapsed:
+    member: Member
+    visits: int
+    first_date: date
+    last_date: date
+    days_away: int
+    usual_gap: int
+
+
+def crew_rows(house: House, span: Span) -> list[CrewRow]:
+    sums: dict[str, Counter[str]] = defaultdict(Counter)
+    for day in span.days(house).select_related("close"):
+        crew = (
+            day.close.facts["report"]["crew"]
+            if day.close
+            else crew_figures(day, period_totals(day.period_id))
+        )
+        for staff_id, figures in crew.items():
+            sums[staff_id].update(figures)
+    owed = balances(house.book_id, Kind.CREW)
+    return [
+        CrewRow(
+            staff,
+            owes=owed.get(staff.account, 0),
+            **{name: sums[str(staff.id)][name] for name in ("games", "out", "rebate", "repaid")},
+        )
+        for staff in Staff.objects.filter(house=house).order_by("name")
+        if str(staff.id) in sums or owed.get(staff.account)
+    ]
+
+
+def owed_now(house: House) -> Owed:
+    accounts = Account.objects.filter(book_id=house.book_id, kind__in=[Kind.MEMBER, Kind.CREW])
+    sums = accounts.aggregate(
+        kept=Sum("balance", filter=Q(kind=Kind.MEMBER, balance__lt=0), default=0),
+        debts=Sum("balance", filter=Q(kind=Kind.MEMBER, balance__gt=0), default=0),
+        crew=Sum("balance", filter=Q(kind=Kind.CREW), default=0),
+    )
+    return Owed(-sums["kept"], sums["debts"], -balance(house.book_id, TOKENS_OUT), sums["crew"])
+
+
+def member_balances(house: House) -> list[Balance]:
+    """The largest debts first, then the largest balances."""
+    accounts = Account.objects.filter(book_id=house.book_id, kind=Kind.MEMBER).exclude(balance=0)
+    amounts = {UUID(key): -debit for key, debit in accounts.values_list("key", "balance")}
+    members = Member.objects.filter(house=house).in_bulk(amounts)
+    rows = [Balance(members[id], amount) for id, amount in amounts.items()]
+    return sorted(rows, key=lambda row: (row.amount > 0, -abs(row.amount), row.member.number))
+
+
+def lapsed_regulars(house: House, *, absent: int = ABSENT_DAYS, visits: int = REGULAR_VISITS) -> list[Lapsed]:
+    """Those who came on `visits` dates of the past year, and on none of the last `absent`. Keenest first."""
+    today = latest_date(house)
+    # A looser bound on the clock, since a visit may begin after its business date's midnight.
+    since = datetime.combine(today - timedelta(absent - 2), datetime.min.time(), house.zone)
+    away = members_of(house).filter(bar_reason="", last_visit_at__lt=since)
+    came = Visit.objects.filter(member__in=away, is_cancelled=False, day__date__gt=today - LOOK_BACK)
+    counted = came.values_list("member_id").annotate(
+        dates=Count("day__date", distinct=True), first=Min("day__date"), last=Max("day__date")
+    )
+    found = list(counted.filter(dates__gte=visits, last__lte=today - timedelta(absent)))
+    members = Member.objects.in_bulk([row[0] for row in found])
+    rows = [
+        Lapsed(
+            members[id],
+            dates,
+            first,
+            last,
+            (today - last).days,
+            round((last - first).days / max(1, dates - 1)),
+        )
+        for id, dates, first, last in found
+    ]
+    return sorted(rows, key=lambda row: (-row.visits, row.member.number))

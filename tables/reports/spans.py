@@ -1,0 +1,84 @@
+"""A run of business dates, and the one it is compared with."""
+
+import calendar
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables import clock
+from tables.days.models import Day
+from tables.errors import BadInput
+from tables.houses.models import House
+
+MOST_DATES = 731
+YEARS = range(1990, 2200)
+
+
+@dataclass(frozen=True)
+class Span:
+    """Both ends are included. A business day belongs to the date on which it opened."""
+
+    first: date
+    last: date
+
+    @classmethod
+    def month_of(cls, day: date) -> "Span":
+        return cls(day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1]))
+
+    @classmethod
+    def ending(cls, last: date, dates: int) -> "Span":
+        return cls(last - timedelta(dates - 1), last)
+
+    @property
+    def length(self) -> int:
+        return (self.last - self.first).days + 1
+
+    @property
+    def is_month(self) -> bool:
+        return self == Span.month_of(self.first)
+
+    def dates(self) -> list[date]:
+        return [self.first + timedelta(offset) for offset in range(self.length)]
+
+    def before(self) -> "Span":
+        last = self.first - timedelta(1)
+        return Span.month_of(last) if self.is_month else Span.ending(last, self.length)
+
+    def after(self) -> "Span":
+        if self.is_month:
+            return Span.month_of(self.last + timedelta(1))
+        return Span.ending(self.last + timedelta(self.length), self.length)
+
+    def comparison(self, today: date) -> "Span":
+        """The span before, cut to as many dates as this one has had if it is still running."""
+        before = self.before()
+        if self.first <= today < self.last:
+            return Span(before.first, min(before.last, before.first + (today - self.first)))
+        return before
+
+    def days(self, house: House) -> QuerySet[Day]:
+        return Day.objects.filter(house=house, date__range=(self.first, self.last)).order_by("date", "number")
+
+    def periods(self, house: House) -> list[object]:
+        """A list, not a subquery, so that either database starts from the period's index."""
+        return list(self.days(house).values_list("period_id", flat=True))
+
+
+def checked_span(first: date, last: date) -> Span:
+    for field, day in (("from", first), ("to", last)):
+        if day.year not in YEARS:
+            message = _("Choose a date from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
+            raise BadInput("out_of_range", message, field)
+    if last < first:
+        raise BadInput("backwards", _("The last date is before the first."), "to")
+    if Span(first, last).length > MOST_DATES:
+        raise BadInput("too_long", _("Choose at most %(most)s days at a time.") % {"most": MOST_DATES}, "to")
+    return Span(first, last)
+
+
+def latest_date(house: House) -> date:
+    """The date of the open day, or else of the last one."""
+    days = Day.objects.filter(house=house, date__isnull=False).order_by("-number")
+    return days.values_list("date", flat=True).first() or clock.now().astimezone(house.zone).date()

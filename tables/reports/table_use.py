@@ -1,0 +1,142 @@
+"""When each table was in use, within the hours that the house was open."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from tables import clock
+from tables.days.models import Day
+from tables.floor.models import Table
+from tables.games.models import Game
+from tables.houses.models import House
+from tables.reports.spans import Span
+
+HOUR = timedelta(hours=1)
+_PLAYED = (Game.State.RUNNING, Game.State.FINISHED, Game.State.ABANDONED)
+
+
+class Use(NamedTuple):
+    """A game, or a rental's stay at one table."""
+
+    start: datetime
+    end: datetime
+    table_id: UUID
+    id: UUID
+    is_rental: bool = False
+    is_running: bool = False
+
+
+@dataclass
+class Floor:
+    """One business day. Its uses are cut to its hours, and are in order of their start."""
+
+    opens: datetime
+    closes: datetime
+    table_ids: set[UUID]
+    uses: list[Use] = field(default_factory=list)
+
+    @property
+    def seconds(self) -> int:
+        return max(0, int((self.closes - self.opens).total_seconds()))
+
+    @property
+    def open_seconds(self) -> int:
+        return self.seconds * len(self.table_ids)
+
+    @property
+    def busy_seconds(self) -> int:
+        return self.busy_by_table().total()
+
+    def busy_by_table(self) -> Counter[UUID]:
+        busy: Counter[UUID] = Counter()
+        for table_id, start, end in self.stretches():
+            busy[table_id] += int((end - start).total_seconds())
+        return busy
+
+    def stretches(self) -> Iterator[tuple[UUID, datetime, datetime]]:
+        """A game entered from paper may overlap another, and the table was busy only once."""
+        reached: dict[UUID, datetime] = {}
+        for use in self.uses:
+            start = max(use.start, reached.get(use.table_id, use.start))
+            if start < use.end:
+                reached[use.table_id] = use.end
+                yield use.table_id, start, use.end
+
+
+def floor_of(house: House, days: Sequence[Day], until: datetime | None = None) -> dict[Day, Floor]:
+    """`days` are consecutive. A retired table counts only on the days it was used."""
+    if not days:
+        return {}
+    now = until or clock.now()
+    tables = set(Table.objects.filter(house=house, is_retired=False).values_list("id", flat=True))
+    floors = [Floor(day.opened_at or now, min(day.closed_at or now, now), set(tables)) for day in days]
+    closings = [floor.closes for floor in floors]
+    for use in sorted(_uses(house, days, now)):
+        for index in range(bisect_right(closings, use.start), len(floors)):
+            floor = floors[index]
+            if use.end <= floor.opens:
+                break
+            floor.uses.append(use._replace(start=max(use.start, floor.opens), end=min(use.end, floor.closes)))
+            floor.table_ids.add(use.table_id)
+    return dict(zip(days, floors, strict=True))
+
+
+@dataclass(frozen=True)
+class Week:
+    """Seconds of table use by weekday and hour. The small hours belong to the weekday that opened."""
+
+    seconds: Counter[tuple[int, int]]
+    dates: Counter[int]
+    hours: list[int]
+
+    def tenths_of_tables(self, weekday: int, hour: int) -> int | None:
+        """The mean number of tables in use, or None if the house never opened on that weekday."""
+        return round(self.seconds[weekday, hour] / 360 / self.dates[weekday]) if self.dates[weekday] else None
+
+
+def week_of(house: House, span: Span) -> Week:
+    seconds: Counter[tuple[int, int]] = Counter()
+    openings: Counter[int] = Counter()
+    dates = defaultdict(set)
+    for day, floor in floor_of(house, list(span.days(house))).items():
+        if day.date:
+            dates[day.date.weekday()].add(day.date)
+            openings[floor.opens.astimezone(house.zone).hour] += 1
+            for _table_id, start, end in floor.stretches():
+                for hour, length in by_hour(house, start, end):
+                    seconds[day.date.weekday(), hour] += length
+    hours = _hours_in_order({hour for _weekday, hour in seconds}, openings)
+    return Week(seconds, Counter({weekday: len(all) for weekday, all in dates.items()}), hours)
+
+
+def by_hour(house: House, start: datetime, end: datetime) -> Iterator[tuple[int, int]]:
+    """The hours of the house's clock that a stretch touches, each with its seconds."""
+    while start < end:
+        local = start.astimezone(house.zone)
+        reached = min(end, local.replace(minute=0, second=0, microsecond=0).astimezone(UTC) + HOUR)
+        yield local.hour, int((reached - start).total_seconds())
+        start = reached
+
+
+def _hours_in_order(used: set[int], openings: Counter[int]) -> list[int]:
+    """From the end of the quiet hours round to their start; or from the usual opening, if none is quiet."""
+    if not used:
+        return []
+    first = openings.most_common(1)[0][0]
+    while len(used) < 24 and (first - 1) % 24 in used:
+        first -= 1
+    hours = [(first + offset) % 24 for offset in range(24)]
+    places = [place for place, hour in enumerate(hours) if hour in used]
+    return hours[places[0] : places[-1] + 1]
+
+
+def _uses(house: House, days: Sequence[Day], now: datetime) -> Iterable[Use]:
+    # A game carried over a close belongs to the day before while it runs, and to the day after once it ends.
+    around = Day.objects.filter(house=house, number__range=(days[0].number - 1, days[-1].number + 1))
+    games = Game.objects.filter(day__in=list(around.values_list("id", flat=True)), state__in=_PLAYED)
+    for start, end, table_id, id in games.values_list("started_at", "ended_at", "table_id", "id"):
+        yield Use(start, end or now, table_id, id, is_running=end is None)
