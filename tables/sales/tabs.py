@@ -1,0 +1,150 @@
+"""Tabs: open bills. These functions run inside another use case's `Write`.
+
+A rental opens its tab `held`, so that goods can be sold to it but nobody can pay it. At the end it calls
+`set_charges`, then `hold_tab(write, tab, held=False)`, and the desk takes payment.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import F, Max, QuerySet, Sum
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.books.undo_window import require_undo_or_manager
+from tables.errors import BadInput, Conflict
+from tables.houses.models import House
+from tables.sales.models import Item, Tab, Tag
+from tables.sales.tax import rates_now
+from tables.visits.models import Visit
+from tables.writing.path import Write
+
+MOST_PEOPLE = 100
+MOST_ITEMS = 1000
+LABEL_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Charge:
+    """One line of the bill and of its receipt. `amount` includes tax, and is never negative."""
+
+    label: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class OpenTab:
+    tab: Tab
+    total: int
+
+
+def tabs_of(house: House) -> QuerySet[Tab]:
+    return Tab.objects.filter(house=house).select_related("visit__member", "ended_by", "sale")
+
+
+def items_of(tab: Tab) -> QuerySet[Item]:
+    return Item.objects.filter(tab=tab, cancelled_at=None)
+
+
+def totals(tabs: Iterable[Tab | UUID]) -> dict[UUID, int]:
+    """Each tab's total before refunds, in one query."""
+    ids = [tab.id if isinstance(tab, Tab) else tab for tab in tabs]
+    items = Item.objects.filter(tab__in=ids, cancelled_at=None).order_by()
+    return dict.fromkeys(ids, 0) | dict(items.values_list("tab").annotate(sum=Sum(F("price") * F("quantity"))))
+
+
+def open_tabs(house: House, *, held_too: bool = False) -> list[OpenTab]:
+    """The tabs that wait to be paid, oldest first, in at most two queries."""
+    unpaid = tabs_of(house).filter(state=Tab.State.OPEN).order_by("opened_at")
+    tabs = list(unpaid if held_too else unpaid.filter(is_held=False))
+    sums = totals(tabs)
+    return [OpenTab(tab, sums[tab.id]) for tab in tabs]
+
+
+def open_tab(
+    write: Write, *, title: str = "", people: int = 1, visit: Visit | None = None, held: bool = False
+) -> Tab:
+    """`people` is how many ways the desk offers to split it."""
+    return Tab.objects.create(
+        house=write.house,
+        title=limits.checked_text(title, "title", most=LABEL_LENGTH),
+        people=limits.checked_sum(people, "people", most=MOST_PEOPLE),
+        visit=visit,
+        is_held=held,
+        day=write.require_open_day(),
+        opened_at=write.now,
+    )
+
+
+def describe_tab(write: Write, tab: Tab, *, title: str, people: int) -> None:
+    tab.title = limits.checked_text(title, "title", most=LABEL_LENGTH)
+    tab.people = limits.checked_sum(people, "people", most=MOST_PEOPLE)
+    tab.save(update_fields=["title", "people"])
+
+
+def hold_tab(write: Write, tab: Tab, *, held: bool = True) -> None:
+    require_open(tab)
+    tab.is_held = held
+    tab.save(update_fields=["is_held"])
+
+
+def set_charges(write: Write, tab: Tab, *, tag: str = Tag.RENTAL, charges: Sequence[Charge]) -> None:
+    """Replace this tag's items, at the standard tax rate."""
+    require_open(tab)
+    tax_rate = rates_now(write).standard
+    items = [
+        Item(
+            tag=Tag(tag).value,
+            label=limits.checked_text(charge.label, "label", most=LABEL_LENGTH, required=True),
+            price=limits.checked_sum(charge.amount, "amount", least=0, most=limits.HOUSE_SUM),
+            tax_rate=tax_rate,
+        )
+        for charge in charges
+    ]
+    items_of(tab).filter(tag=tag).update(cancelled_at=write.now, cancelled_by=write.staff)
+    add_items(write, tab, items)
+
+
+def add_items(write: Write, tab: Tab, items: Sequence[Item]) -> None:
+    last = tab.items.aggregate(last=Max("position", default=0))["last"]
+    if last + len(items) > MOST_ITEMS and any(item.tag == Tag.GOODS for item in items):
+        message = _("A bill holds at most %(most)s lines. Start another.") % {"most": f"{MOST_ITEMS:,}"}
+        raise BadInput("too_many", message, "items")
+    for position, item in enumerate(items, last + 1):
+        item.tab, item.position, item.added_at, item.added_by = tab, position, write.now, write.staff
+    Item.objects.bulk_create(items)
+
+
+def cancel_tab(write: Write, tab: Tab, *, reason: str = "") -> None:
+    """End it unpaid, held or not. Beyond a short undo, letting its items go needs a manager."""
+    require_open(tab)
+    for item in items_of(tab):
+        require_may_cancel(write, item)
+    tab.reason = limits.checked_text(reason, "reason")
+    end_tab(write, tab, Tab.State.CANCELLED)
+
+
+def end_tab(write: Write, tab: Tab, state: Tab.State) -> None:
+    tab.state, tab.is_held, tab.day = state, False, write.day
+    tab.ended_at, tab.ended_by = write.now, write.staff
+    tab.save()
+
+
+def require_may_cancel(write: Write, item: Item) -> None:
+    require_undo_or_manager(write, item.added_by_id, item.added_at, same_day=True)
+
+
+def require_open(tab: Tab) -> None:
+    if tab.ended_by:
+        if tab.state == Tab.State.PAID:
+            code, message = "already_paid", _("%(name)s has already taken payment for this.")
+        else:
+            code, message = "already_cancelled", _("%(name)s has already cancelled this.")
+        raise Conflict(code, message % {"name": tab.ended_by.name})
+
+
+def require_released(tab: Tab) -> None:
+    require_open(tab)
+    if tab.is_held:
+        raise Conflict("tab_is_held", _("This rental is still running. End it first."))
