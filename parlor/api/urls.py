@@ -21,6 +21,7 @@ in_a_house = [
     path("", include("parlor.api.subjects.kiosks")),
     path("", include("parlor.api.subjects.rentals")),
     path("", include("parlor.api.subjects.sales")),
+    path("", include("parlor.scoresheet.api")),
 ]
 
 urlpatterns = [

@@ -17,10 +17,13 @@ from tables.books.journal import journal_rows
 from tables.books.undo import last_undoable
 from tables.days.opening import current_day, last_closed_day
 from tables.floor.board import Floor, minutes_between, read_floor, tally
+from tables.houses.profiles import token_names
+from tables.kiosks.calls import open_calls
 from tables.members.search import scanned_member, search_members
-from tables.models import Visit
+from tables.models import House, Visit
 from tables.scoresheets.reading import hands_in_play
 from tables.seating.suggestions import suggestions
+from tables.stock.levels import low_stock
 
 MOST_MATCHES = 8
 
@@ -56,7 +59,9 @@ def scan(request: StaffRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:60]
     matches = list(search_members(request.house, query)[:2]) if query else []
     member = scanned_member(request.house, query) or (matches[0] if len(matches) == 1 else None)
-    return redirect("desk:check-in", member.id) if member else HttpResponse(status=204)
+    if member is None:
+        return HttpResponse(status=204)
+    return redirect("desk:check-in", member.id)
 
 
 def start_url(table_id: object, rate_id: str, visits: Iterable[Visit]) -> str:
@@ -87,7 +92,15 @@ def _floor_context(request: StaffRequest) -> dict[str, Any]:
         "start_urls": _start_urls(floor),
         "suggestions": _suggestions(floor) if day.is_open else [],
         "undo": undo_offer(request),
+        "calls": open_calls(house),
+        "low_stock": _low_stock(house),
     }
+
+
+def _low_stock(house: House) -> list[str]:
+    kinds = low_stock(house)
+    names = token_names(house) if kinds else {}
+    return [names.get(kind, kind) for kind in kinds]
 
 
 def _start_urls(floor: Floor) -> dict[object, str]:

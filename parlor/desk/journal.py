@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from ledger.accounts import face_values
-from ledger.models import Entry
 from parlor.access import StaffRequest, staff_page
 from parlor.desk.corrections import add_moves_field, chosen_moves
 from parlor.desk.days import day_context
@@ -16,6 +15,7 @@ from parlor.forms import ActionForm
 from parlor.sheets import done, form_sheet
 from tables.books.journal import JournalRow, journal_rows
 from tables.books.reversals import reverse_entry
+from tables.days.controls import entries_seen_by
 from tables.days.opening import current_day
 from tables.houses.profiles import token_names
 from tables.records import find
@@ -42,7 +42,7 @@ class ReversalForm(ActionForm):
 @staff_page()
 def journal(request: StaffRequest) -> HttpResponse:
     context = day_context(request)
-    entries = Entry.objects.filter(period_id=context["shown"].period_id).order_by("-number")
+    entries = entries_seen_by(request.staff).filter(period_id=context["shown"].period_id).order_by("-number")
     page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
     context.update(
         page=page,
@@ -55,7 +55,7 @@ def journal(request: StaffRequest) -> HttpResponse:
 
 @staff_page()
 def entry_sheet(request: StaffRequest, entry: str) -> HttpResponse:
-    row = journal_rows(request.house, [find(Entry.objects.filter(book_id=request.house.book_id), entry)])[0]
+    row = journal_rows(request.house, [find(entries_seen_by(request.staff), entry)])[0]
     return form_sheet(
         ReversalForm(request, row),
         lambda answer: done(request, _("Reversed.")),

@@ -25,7 +25,7 @@ from tables.games.reckoning import Reckoning
 from tables.games.results import abandon_game, preview_result, record_result
 from tables.models import Game, Seat
 from tables.records import find
-from tables.scoresheets.reading import sheet_outcome
+from tables.scoresheets.reading import hands_in_play, sheet_outcome
 from tables.writing.path import Answer, Caller
 
 
@@ -57,6 +57,7 @@ class ResultForm(OutcomeForm):
             request, [rate_of_game(game)], rows, outcome, order=self.seat_order, first_dealer=dealer
         )
         self.from_sheet = from_sheet is not None
+        self.sheet_is_unfinished = self.from_sheet and not hands_in_play([game])[game.id].over
         self.fields[f"value-{rows[0].key}"].widget.attrs["autofocus"] = True
         self.set_choices("first_dealer", [(row.key, row.name) for row in rows])
         if not game.is_running and sorted(self.data.get("order", "").split()) == sorted(

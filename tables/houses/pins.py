@@ -15,6 +15,7 @@ from tables.houses.models import House, PinAttempts, Staff
 from tables.records import Id, find
 
 TRIES = 5
+TRIES_IN_A_DAY = 30
 LOCK_TIME = timedelta(minutes=5)
 
 
@@ -28,8 +29,15 @@ def hashed_pin(pin: str) -> str:
 def staff_by_pin(house: House, staff_id: Id, pin: str) -> Staff:
     """Call outside any transaction, so that a failed try is committed on its own."""
     staff = find(Staff.objects.filter(house=house, is_active=True).select_related("house"), staff_id)
+    # Five tries in five minutes would still find four digits within days, so a day has its own limit.
+    take_a_try(f"staff-day:{staff.id}", tries=TRIES_IN_A_DAY, lock_time=timedelta(days=1))
     check_pin(f"staff:{staff.id}", pin, staff.pin_hash)
+    unlock_staff(staff)
     return staff
+
+
+def unlock_staff(staff: Staff) -> None:
+    forget_tries(f"staff:{staff.id}", f"staff-day:{staff.id}")
 
 
 def check_pin(subject: str, pin: str, pin_hash: str) -> None:
@@ -57,9 +65,9 @@ def take_a_try(subject: str, *, tries: int = TRIES, lock_time: timedelta = LOCK_
         attempts.save()
 
 
-def forget_tries(subject: str) -> None:
+def forget_tries(*subjects: str) -> None:
     with write_transaction():
-        PinAttempts.objects.filter(subject=subject).delete()
+        PinAttempts.objects.filter(subject__in=subjects).delete()
 
 
 def _as_typed(pin: str) -> str:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from tables import limits
 from tables.errors import BadInput, Conflict
 from tables.houses.models import Role, Staff, User
-from tables.houses.pins import forget_tries, hashed_pin
+from tables.houses.pins import hashed_pin, unlock_staff
 from tables.records import Id, find
 from tables.writing.path import Answer, Write, use_case
 
@@ -37,7 +37,7 @@ def set_staff_pin(write: Write, *, staff_id: Id, pin: str) -> Answer:
         require_power_over(write, staff.role)
     staff.pin_hash = hashed_pin(pin)
     staff.save(update_fields=["pin_hash"])
-    forget_tries(f"staff:{staff.id}")
+    unlock_staff(staff)
     return {"id": staff.id}
 
 

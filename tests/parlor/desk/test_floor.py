@@ -1,0 +1,105 @@
+"""The board, seating, and members at the desk."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tables.floor.tables import add_tables, tables_of
+from tables.models import Member, Seat, Visit
+from tables.visits.crew import clock_in
+
+
+def test_the_poll_answers_no_content_until_the_floor_changes(shop, desk):
+    seen = desk.open("floor").context["version"]
+    assert desk.open("floor", seen=seen).status_code == 204
+    shop.arrive("会員A")
+    assert "会員A" in desk.open("floor", seen=seen).text
+
+
+def test_the_boards_queries_do_not_grow_with_tables_or_history(shop, desk):
+    def queries_after_playing_at(tables):
+        for table in tables:
+            visits = shop.party([f"{table}{seat}" for seat in "ABCD"])
+            for _game in range(table + 1):
+                shop.finish(shop.start(visits, table=table), top=0)
+            shop.start(visits, table=table)
+            shop.arrive(f"待ち{table}")
+        with CaptureQueriesContext(connection) as queries:
+            desk.open("board")
+        return len(queries)
+
+    few = queries_after_playing_at([0])
+    add_tables(shop.owner, count=9)
+    shop.tables = list(tables_of(shop.house))
+    assert queries_after_playing_at([1, 2]) == few
+
+
+def test_names_stay_text_and_namesakes_are_told_apart(shop, desk):
+    shop.start([shop.arrive(name) for name in ("<b>x</b>", "山田", "山田", "佐藤")])
+    board = desk.open("board").text
+    assert "<b>x</b>" not in board
+    assert ("#2" in board, "#3" in board, "#4" in board) == (True, True, False)
+
+
+def test_a_second_member_of_one_name_is_questioned_but_a_resend_is_not(shop, desk):
+    for _tap in range(2):
+        assert desk.send("new-member", data={"name": "山田 太郎"}, key="once").status_code == 302
+    assert "No.1" in desk.refused("new-member", data={"name": "山田太郎"})
+    assert desk.send("new-member", data={"name": "山田太郎"}, confirm=1).status_code == 302
+    assert Member.objects.count() == 2
+
+
+def test_a_member_is_edited_paired_barred_and_merged(shop, terminal):
+    desk = terminal(shop.manager)
+    member, other = shop.member("山田"), shop.member("ヤマダ")
+    desk.record("edit-member", member, data={"name": "山田"}, reading="やまだ", born_on="平成2年1月2日")
+    assert str(Member.objects.get(pk=member).born_on) == "1990-01-02"
+    assert desk.open("search", q="ﾔﾏ ﾀﾞ").text.count("check-in") == 2
+    assert "ヤマダ" in desk.record("pair", member, wish="apart", other=other)
+    assert "ヤマダ" not in desk.record("unpair", member, other)
+    desk.record("bar", member, reason="迷惑行為")
+    assert "入店" in desk.refused("check-in", member, rates="ten5")
+    desk.record("unbar", member)
+    desk.record("merge", member, other=other)
+    assert desk.open("scan", q="2").redirect_chain[0][0] == f"/desk/members/{member}/check-in/"
+
+
+def test_a_seat_is_covered_and_then_handed_over(shop, desk):
+    visits = shop.party()
+    shop.start(visits)
+    crew = clock_in(shop.clerk, staff_id=shop.clerk.staff.id)["id"]
+    assert f"cover/{crew}" in desk.open("seating", visits[0]).text
+    desk.record("cover", visits[0], crew)
+    assert "代走" in desk.open("floor").text
+    desk.record("hand-over", visits[0], to=crew, result="moves", fee="stays")
+    seat = Seat.objects.get(position=0)
+    assert (str(seat.visit_id), str(seat.payer_id)) == (crew, visits[0])
+
+
+def test_a_last_game_warns_and_the_suggested_guest_takes_the_seat(shop, desk):
+    visits = shop.party("ABCDE")
+    game = shop.start(visits[:4])
+    desk.record("intent", visits[1], "last")
+    board = desk.open("floor").text
+    assert "卓割れ注意" in board
+    assert f"visits/{visits[4]}/seat/{shop.tables[0].id}" in board
+    desk.record("seat", visits[4], shop.tables[0].id)
+    desk.record("result", game, order="0 1 2 3", depth="scores", fees_as="usual", top=0, next=1)
+    assert Seat.objects.filter(is_running=True, visit=visits[4]).exists()
+    assert f"visits/{visits[1]}/checkout" in desk.open("floor").text
+
+
+def test_a_table_is_seated_in_the_order_tapped_then_moved_and_stopped(shop, desk):
+    visits, (first, second, _third) = shop.party("AB", ["ten3"]), shop.tables
+    assert "点5" in desk.refused("table", first.id, rate="ten5", visits=visits, seat_only=1)
+    desk.record("table", first.id, rate="ten3", visits=visits, order=" ".join(visits[::-1]), seat_only=1)
+    desk.record("move-table", first.id, second.id)
+    assert Visit.objects.get(table=second, chair=0).name == "会員B"
+    desk.record("stop-using", first.id)
+    assert "使用停止" in desk.refused("seat", visits[0], first.id)
+
+
+def test_a_sheet_opened_by_its_address_lies_on_the_board(shop, desk):
+    desk.client.defaults.pop("HTTP_HX_REQUEST")
+    page = desk.open("visit", shop.arrive("会員A")).text
+    assert 'id="floor"' in page
+    assert 'id="sheet-title"' in page

@@ -1,0 +1,121 @@
+"""The sheets for ending a game and mending its record."""
+
+from datetime import timedelta
+
+import pytest
+
+from tables import clock
+from tables.days.closing import close_day
+from tables.models import Game
+
+RESULT = {"order": "0 1 2 3", "depth": "scores", "fees_as": "usual"}
+
+
+def figures(*values):
+    return {f"value-{seat}": value for seat, value in enumerate(values)}
+
+
+def players(visits):
+    return {f"player-{seat}": visit for seat, visit in enumerate(visits)}
+
+
+def winnings(game):
+    return [seat.winnings for seat in Game.objects.get(pk=game).seats.all()]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ("623", "285", "100", "-8"),
+        ("６２３", " 285 ", "100", "▲8"),
+        ("62,300", "28500", "10000点", "−800"),
+    ],
+)
+def test_scores_read_the_same_in_hundreds_or_in_full(shop, desk, typed):
+    game = shop.start(shop.party())
+    desk.record("result", game, data={**RESULT, **figures(*typed)})
+    assert winnings(game) == [3550, 450, -1500, -2500]
+
+
+@pytest.mark.parametrize(
+    ("depth", "typed", "expected"),
+    [("amounts", (2600, 450, -1100, -1950), [2600, 450, -1100, -1950]), ("ranks", (1, 2, 3, 4), [None] * 4)],
+)
+def test_amounts_and_places_are_results_too(shop, desk, depth, typed, expected):
+    game = shop.start(shop.party())
+    desk.record("result", game, data={**RESULT, "depth": depth, "fees_as": "cash", **figures(*typed)})
+    assert winnings(game) == expected
+    assert shop.report()["cash_flows"]["fees"] == 1300
+
+
+def test_where_money_moves_no_score_is_offered(shop, desk):
+    game = shop.start(shop.party())
+    assert "未入力：会員D" in desk.refused("result", game, data={**RESULT, **figures(423, 285, 184)})
+
+
+def test_a_resend_after_the_deal_was_mended_is_the_same_request(shop, desk):
+    game = shop.start(shop.party())
+    sent = {**RESULT, **figures(250, 250, 250, 250), "first_dealer": 2, "key": "once"}
+    desk.record("result", game, data=sent)
+    desk.record("result", game, data=sent)
+    assert Game.objects.get().seats.get(rank=1).visit.name == "会員C"
+
+
+def test_seats_swapped_at_another_terminal_are_pointed_out(shop, desk):
+    visits = shop.party()
+    game = shop.start(visits)
+    desk.record("swap", visits[0], visits[1])
+    page = desk.refused("result", game, data={**RESULT, "top": 0})
+    assert "席が変わりました" in page
+    assert 'value="1 0 2 3"' in page
+
+
+def test_a_gift_paid_in_mid_game_is_listed_in_the_result_and_counts_once(shop, desk):
+    game = shop.start(shop.party())
+    desk.record("gift", game, winner=1)
+    assert "支払い済み" in desk.open("result", game).text
+    desk.record("result", game, data={**RESULT, "top": 1, "yakuman0-winner": 1})
+    assert shop.report()["gifts"] == 1000
+
+
+@pytest.mark.parametrize(("fees", "sales"), [("charge", 1200), ("waive", 0)])
+def test_a_game_is_abandoned_with_or_without_fees(shop, desk, fees, sales):
+    game = shop.start(shop.party())
+    desk.record("abandon", game, fees=fees)
+    assert (shop.report()["sales"]["total"], shop.report()["games"]) == (sales, 0)
+    assert "中止" in desk.open("games").text
+
+
+def test_a_correction_changes_a_player_and_the_rate(shop, desk):
+    visits = shop.party("ABCDE")
+    game = shop.start(visits[:4])
+    shop.finish(game, scores=[42300, 28500, 18400, 10800])
+    sent = {**RESULT, **figures(423, 285, 184, 108), **players([visits[4], *visits[1:4]]), "moves": "now"}
+    desk.record(
+        "correct", game, data=sent, rate="ten3", reason="取り違え", replaces=Game.objects.get().result_id
+    )
+    assert [shop.balance_of(visits[n]) for n in (0, 4)] == [3000, 3000 + 1550 - 400]
+
+
+def test_voiding_on_a_later_day_asks_where_the_cash_goes(shop, terminal):
+    game = shop.start(shop.party())
+    shop.finish(game, top=0)
+    close_day(
+        shop.owner, day_id=shop.day.id, cash=62_100, tokens={"card": 164, "basket": 20}, carry_over=True
+    )
+    shop.open()
+    desk = terminal(shop.manager)
+    desk.refused("void", game, reason="二重入力")
+    assert "過去の過不足" in desk.record("void", game, reason="二重入力", moves="absorbed")
+    assert (shop.report()["sales"]["total"], shop.report()["cash"]["expected"]) == (-1300, 50_000)
+
+
+def test_a_game_from_paper_keeps_its_times_across_midnight(shop, desk):
+    sent = {**RESULT, **players(shop.party()), "top": 2, "rate": "ten5", "table": shop.tables[1].id}
+    with clock.set_to(clock.now() + timedelta(hours=5)):
+        desk.record("past-game", data=sent, started_at="２３：５０", ended_at="2430")
+    game = Game.objects.get()
+    assert [f"{at.astimezone(shop.house.zone):%d %H:%M}" for at in (game.started_at, game.ended_at)] == [
+        "01 23:50",
+        "02 00:30",
+    ]
