@@ -10,6 +10,7 @@ from tables.floor.tables import find_table, require_idle, tables_of
 from tables.houses.models import Role
 from tables.members.search import folded
 from tables.records import Id, find
+from tables.rentals.models import Booking, Rental
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
@@ -45,6 +46,10 @@ def retire_table(write: Write, *, table_id: Id) -> Answer:
     if Visit.objects.filter(Q(table=table) | Q(next_table=table), house=write.house, left_at=None).exists():
         message = _("People are seated at %(table)s. Move them first.") % {"table": table.name}
         raise Conflict("table_occupied", message)
+    booked = Booking.objects.filter(table=table, state=Booking.State.BOOKED, ends_at__gt=write.now)
+    if booked.exists() or Rental.objects.filter(table=table, state=Rental.State.RUNNING).exists():
+        message = _("%(table)s is rented or booked. Move that to another table first.")
+        raise Conflict("table_booked", message % {"table": table.name})
     return _set_retired(write, table, True)
 
 

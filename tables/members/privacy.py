@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -18,6 +19,7 @@ from tables.members.models import Member, Pairing
 from tables.members.register import find_member
 from tables.members.search import folded, search_text
 from tables.records import Id
+from tables.rentals.models import Booking, Rental, Renter
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
@@ -68,7 +70,7 @@ def _erase_own_notes(write: Write, records: Sequence[Member]) -> None:
 
 
 def _erase_mentions(write: Write, records: Sequence[Member], stand_in: str) -> None:
-    """Their name and the like, where staff typed them into a reason or another member's notes."""
+    """Their name and the like, where staff typed them into a reason, a note or a booking."""
     words = {
         "".join(text.split())
         for record in records
@@ -90,14 +92,18 @@ def _erase_mentions(write: Write, records: Sequence[Member], stand_in: str) -> N
     _replace(Note.objects.filter(entry__book_id=write.house.book_id), "text", mention, stand_in)
     _replace(others, "note", mention, stand_in)
     _replace(others, "bar_reason", mention, stand_in)
+    bookings = Booking.objects.filter(house=write.house)
+    _replace(bookings, "phone", mention, "")
+    _replace(bookings, "name", mention, stand_in)
+    _replace(Rental.objects.filter(house=write.house), "name", mention, stand_in)
+    _replace(Renter.objects.filter(rental__house=write.house), "name", mention, stand_in)
 
 
-def _replace(
-    rows: models.QuerySet[Note] | models.QuerySet[Member], field: str, mention: re.Pattern[str], stand_in: str
-) -> None:
+def _replace(rows: models.QuerySet[Any], field: str, mention: re.Pattern[str], stand_in: str) -> None:
     for id, text in list(rows.exclude(**{field: ""}).values_list("pk", field)):
         if mention.search(text):
-            rows.filter(pk=id).update(**{field: mention.sub(lambda found: stand_in, text)})
+            longest = rows.model._meta.get_field(field).max_length
+            rows.filter(pk=id).update(**{field: mention.sub(lambda found: stand_in, text)[:longest]})
 
 
 def _erase_imported_names(write: Write, records: Iterable[Member], stand_in: str) -> None:

@@ -1,5 +1,10 @@
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+
+from tables import clock
+from tables.rentals.models import Booking
 
 
 class Office:
@@ -15,6 +20,14 @@ class Office:
 
     def post(self, name, /, *args, **fields):
         return self.client.post(reverse(f"office:{name}", args=args), fields, headers={"HX-Request": "true"})
+
+
+@pytest.fixture
+def booking(shop):
+    hours = {"starts_at": clock.now(), "ends_at": clock.now() + timedelta(hours=2)}
+    return Booking.objects.create(
+        house=shop.house, table=shop.tables[2], name="秘密太郎様", phone="090-7777-8888", people=4, **hours
+    )
 
 
 @pytest.fixture

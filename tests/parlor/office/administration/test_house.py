@@ -44,6 +44,11 @@ def test_a_table_in_use_is_not_retired(shop):
         arrangement.retire_table(shop.manager, table_id=shop.tables[0].id)
 
 
+def test_a_booked_table_is_not_retired(shop, booking):
+    with pytest.raises(Conflict, match=booking.table.name):
+        arrangement.retire_table(shop.manager, table_id=booking.table_id)
+
+
 def test_a_token_is_shown_once_has_its_role_and_can_be_revoked(office, shop):
     form = {"name": "会計", "staff": shop.clerk.staff.id, "own_password": PASSWORD, "key": "k"}
     secret = office.post("issue-token", **form).context["token"]

@@ -52,7 +52,7 @@ def test_an_export_imports_into_another_house_unchanged(office, shop, format):
     assert register(other.house) == register(shop.house) == expected
 
 
-def test_anonymising_leaves_no_trace_and_the_books_intact(shop):
+def test_anonymising_leaves_no_trace_and_the_books_intact(shop, booking):
     take(shop, "games", "date,1st,2nd,3rd,4th\n2024/4/1,秘密太郎,crew,crew,crew", allow_strangers=True)
     take(shop, "members", "name,balance,note\n秘密 タロー,-900,内緒の話")
     details = MemberDetails(
