@@ -20,6 +20,7 @@ from tables.members.register import find_member
 from tables.members.search import folded, search_text
 from tables.records import Id
 from tables.rentals.models import Booking, Rental, Renter
+from tables.sales.models import Tab
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
@@ -97,6 +98,8 @@ def _erase_mentions(write: Write, records: Sequence[Member], stand_in: str) -> N
     _replace(bookings, "name", mention, stand_in)
     _replace(Rental.objects.filter(house=write.house), "name", mention, stand_in)
     _replace(Renter.objects.filter(rental__house=write.house), "name", mention, stand_in)
+    for field in ("title", "reason"):
+        _replace(Tab.objects.filter(house=write.house), field, mention, stand_in)
 
 
 def _replace(rows: models.QuerySet[Any], field: str, mention: re.Pattern[str], stand_in: str) -> None:
