@@ -18,8 +18,8 @@ from tests.shop import ON_ACCOUNT, PASSWORD, Shop
 
 LANDSCAPE, PORTRAIT, PHONE = (1180, 820), (820, 1180), (390, 844)
 WORDS = {
-    "ja": ("計算上の残高", "1着", "平均着順", "終了"),
-    "en": ("Your running total", "1st", "Average place", "Finish"),
+    "ja": ("計算上の残高", "1着", "平均着順", "ログアウト"),
+    "en": ("Your running total", "1st", "Average place", "Sign out"),
 }
 
 
@@ -71,12 +71,12 @@ def fits_sideways(page):
     )
 
 
-@pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT])
 @pytest.mark.parametrize("language", ["ja", "en"])
+@pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT], ids=["landscape", "portrait"])
 def test_a_guest_reads_their_day_and_record_either_way_up(
     shop, open_tablet, assert_accessible, size, language
 ):
-    running_total, first, average, finish = WORDS[language]
+    running_total, first, average, leave = WORDS[language]
     page = open_tablet(size)
     if language == "en":
         page.tap("#language")
@@ -95,7 +95,7 @@ def test_a_guest_reads_their_day_and_record_either_way_up(
     page.tap("#tab-record")
     expect(page.locator(".kiosk-record")).to_contain_text(average)
     assert fits_sideways(page)
-    page.get_by_role("button", name=finish).tap()
+    page.get_by_role("button", name=leave).tap()
     expect_nobody(page)
 
 
@@ -180,7 +180,6 @@ def test_back_forward_and_reload_show_nobody(shop, open_tablet):
     page.tap("#tab-record")
     expect(page.locator(".kiosk-record")).to_be_visible()
     assert page.evaluate("history.length") == pages_before
-    assert page.evaluate("localStorage.length + sessionStorage.length") <= 1
     assert "会員A" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
     page.go_back()

@@ -36,9 +36,12 @@ function goOn() {
   else htmx.trigger(keypad(), "submit");
 }
 
-htmx.onLoad(() => {
+function readyKeypad() {
   if (keypad() && !activeField()) activate(padFields().find((field) => !isFilled(field)));
-});
+}
+
+readyKeypad();
+document.addEventListener("htmx:afterSwap", readyKeypad);
 
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches("[data-least]")) activate(target);
