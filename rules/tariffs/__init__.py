@@ -1,0 +1,20 @@
+"""What a rented table costs."""
+
+from rules.tariffs.pricing import Bill, Line, Share, Span, Stay, bill
+from rules.tariffs.terms import DAYS, MINUTES_IN_DAY, Band, Pack, Per, PriceClass, Terms
+
+__all__ = [
+    "DAYS",
+    "MINUTES_IN_DAY",
+    "Band",
+    "Bill",
+    "Line",
+    "Pack",
+    "Per",
+    "PriceClass",
+    "Share",
+    "Span",
+    "Stay",
+    "Terms",
+    "bill",
+]

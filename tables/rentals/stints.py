@@ -1,0 +1,36 @@
+"""Which table each rental held, and when."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Q
+
+from tables.houses.models import House
+from tables.rentals.models import Rental
+
+
+class Stint(NamedTuple):
+    """A rental's time at one table, pauses included. It has no `end` while the group is still there."""
+
+    start: datetime
+    end: datetime | None
+    table_id: UUID
+    rental_id: UUID
+
+
+def stints_between(house: House, since: datetime, until: datetime) -> Iterator[Stint]:
+    """Every stint of the rentals that touch this span, in two queries."""
+    reaches = Q(state=Rental.State.RUNNING) | Q(state=Rental.State.ENDED, ended_at__gt=since)
+    rentals = Rental.objects.filter(reaches, house=house, started_at__lt=until).defer("terms")
+    for rental in rentals.prefetch_related("table_changes"):
+        start, end = rental.started_at, rental.ended_at
+        for change in rental.table_changes.all():
+            # A corrected start or end may have left a change outside the rental.
+            left = min(change.at, end or change.at)
+            if start < left:
+                yield Stint(start, left, change.left_table_id, rental.id)
+                start = left
+        if end is None or start < end:
+            yield Stint(start, end, rental.table_id, rental.id)

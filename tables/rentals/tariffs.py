@@ -1,0 +1,136 @@
+"""A house's tariffs, and quotes from them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
+
+from rules.errors import excerpt
+from rules.tariffs import DAYS, MINUTES_IN_DAY, Band, Bill, PriceClass, Stay, Terms, bill
+from tables import limits
+from tables.errors import BadInput, Conflict
+from tables.houses.models import House, Role
+from tables.records import Id, find
+from tables.rentals.models import Rental, Tariff
+from tables.writing.path import Answer, Write, use_case
+
+LONGEST_HOURS = 72
+LONGEST = timedelta(hours=LONGEST_HOURS)
+MOST_PEOPLE = 20
+MOST_TARIFFS = 200
+MOST_ROWS = 24
+MOST_PER_HOUR = 100_000
+
+_TERMS = TypeAdapter(Terms)
+
+
+def tariffs_of(house: House) -> QuerySet[Tariff]:
+    return Tariff.objects.filter(house=house, is_retired=False)
+
+
+def terms_of(row: Tariff | Rental) -> Terms:
+    return _TERMS.validate_python(row.terms)
+
+
+@use_case(Role.MANAGER)
+def add_tariff(write: Write, *, name: str, terms: Terms) -> Answer:
+    name, terms = limits.checked_name(name), checked_terms(terms)
+    if tariffs_of(write.house).count() >= MOST_TARIFFS:
+        raise Conflict("too_many_tariffs", _("A house has at most %(most)s tariffs.") % {"most": MOST_TARIFFS})
+    tariff = Tariff.objects.create(
+        house=write.house, name=name, terms=asdict(terms), position=write.house.floor_version
+    )
+    write.details = {"name": name, "terms": terms}
+    return {"id": tariff.id}
+
+
+@use_case(Role.MANAGER)
+def edit_tariff(write: Write, *, tariff_id: Id, name: str, terms: Terms) -> Answer:
+    tariff = find(tariffs_of(write.house), tariff_id)
+    name, terms = limits.checked_name(name), checked_terms(terms)
+    write.details = {"name": [tariff.name, name], "terms": [tariff.terms, terms]}
+    tariff.name, tariff.terms = name, asdict(terms)
+    tariff.save(update_fields=["name", "terms"])
+    return {"id": tariff.id}
+
+
+@use_case(Role.MANAGER)
+def retire_tariff(write: Write, *, tariff_id: Id) -> Answer:
+    tariff = find(tariffs_of(write.house), tariff_id)
+    tariff.is_retired = True
+    tariff.save(update_fields=["is_retired"])
+    write.details = {"name": tariff.name}
+    return {"id": tariff.id}
+
+
+def quote(
+    house: House, terms: Terms, start: datetime, end: datetime, people: int, price_class: str = ""
+) -> Bill:
+    require_length(start, end, "end")
+    limits.checked_sum(people, "people", most=MOST_PEOPLE)
+    stay = Stay(((start, end),), checked_class(terms, price_class))
+    return bill(terms, stay.spans, [stay] * people, house.zone)
+
+
+def require_length(start: datetime, end: datetime, field: str) -> None:
+    length = end.astimezone(UTC) - start.astimezone(UTC)
+    if length < timedelta():
+        raise BadInput("end_before_start", _("The end cannot be before the start."), field)
+    if length > LONGEST:
+        message = _("A rental lasts at most %(hours)s hours. Check the date and time.")
+        raise BadInput("too_long", message % {"hours": LONGEST_HOURS}, field)
+
+
+def checked_class(terms: Terms, name: str) -> str:
+    if name and terms.class_named(name) is None:
+        message = _("This tariff has no class called “%(name)s”.") % {"name": excerpt(name)}
+        raise BadInput("unknown_class", message, "price_class")
+    return name
+
+
+def checked_terms(terms: Terms) -> Terms:
+    """A fault in a list names its row, as `bands.0.to`."""
+    limits.checked_sum(terms.unit_minutes, "unit_minutes", most=MINUTES_IN_DAY)
+    limits.checked_sum(terms.per_hour, "per_hour", least=0, most=MOST_PER_HOUR)
+    limits.checked_sum(terms.minimum, "minimum", least=0)
+    if limits.checked_sum(terms.grace_minutes, "grace_minutes", least=0) >= terms.unit_minutes:
+        raise BadInput("grace_too_long", _("The grace must be shorter than a unit."), "grace_minutes")
+    if terms.cap is not None and limits.checked_sum(terms.cap, "cap") < terms.minimum:
+        raise BadInput("cap_below_minimum", _("The cap cannot be below the minimum charge."), "cap")
+    for field in ("bands", "packs", "classes"):
+        if len(getattr(terms, field)) > MOST_ROWS:
+            raise BadInput("too_many", _("A tariff has at most %(most)s of these.") % {"most": MOST_ROWS}, field)
+    for index, band in enumerate(terms.bands):
+        _check_band(band, f"bands.{index}")
+    for index, pack in enumerate(terms.packs):
+        limits.checked_sum(pack.minutes, f"packs.{index}.minutes", most=LONGEST_HOURS * 60)
+        limits.checked_sum(pack.price, f"packs.{index}.price", least=0)
+    return replace(terms, classes=_checked_classes(terms.classes))
+
+
+def _check_band(band: Band, at: str) -> None:
+    limits.checked_sum(band.start, f"{at}.from", least=0, most=MINUTES_IN_DAY)
+    limits.checked_sum(band.end, f"{at}.to", least=0, most=MINUTES_IN_DAY)
+    limits.checked_sum(band.per_hour, f"{at}.per_hour", least=0, most=MOST_PER_HOUR)
+    if band.start and band.start % MINUTES_IN_DAY == band.end % MINUTES_IN_DAY:
+        message = _("A band cannot end at the time it begins. For a whole day, use 0:00 to 24:00.")
+        raise BadInput("empty_band", message, f"{at}.to")
+    if not set(band.days) <= set(DAYS):
+        message = _("A band's days are among: %(days)s.") % {"days": ", ".join(DAYS)}
+        raise BadInput("unknown_day", message, f"{at}.days")
+
+
+def _checked_classes(classes: Sequence[PriceClass]) -> tuple[PriceClass, ...]:
+    checked: dict[str, PriceClass] = {}
+    for index, price_class in enumerate(classes):
+        at = f"classes.{index}"
+        name = limits.checked_name(price_class.name, f"{at}.name")
+        if name in checked:
+            raise BadInput("class_repeated", _("Two classes cannot share a name."), f"{at}.name")
+        limits.checked_sum(price_class.off_per_hour, f"{at}.off_per_hour", least=0, most=MOST_PER_HOUR)
+        limits.checked_sum(price_class.percent_off, f"{at}.percent_off", least=0, most=100)
+        checked[name] = replace(price_class, name=name)
+    return tuple(checked.values())
