@@ -46,12 +46,13 @@ def stock_warnings(write: Write, handed_out: Tokens) -> list[str]:
     for kind, count in handed_out.items():
         have = held.get(Ref(Kind.STOCK if count > 0 else Kind.OUT, unit=kind), 0)
         if count and abs(count) > have:
+            # Neither names the books' own count, which a role that counts blind must not learn.
             if count > 0:
-                message = _("%(token)s: %(count)s to hand over, but the books have %(have)s in stock.")
+                message = _("%(token)s: %(count)s to hand over is more than the books have in stock.")
             else:
-                message = _("%(token)s: %(count)s coming back, but the books have only %(have)s out.")
+                message = _("%(token)s: %(count)s coming back is more than the books have out.")
             name = token_names(write.house).get(kind, kind)
-            warnings.append(message % {"token": name, "count": abs(count), "have": have})
+            warnings.append(message % {"token": name, "count": abs(count)})
     return warnings
 
 

@@ -14,6 +14,7 @@ from tables.books.kinds import EntryKind
 from tables.books.lines import Moves
 from tables.books.reversals import reverse_entry
 from tables.books.undo import last_undoable, undo_action
+from tables.days.controls import entries_seen_by
 from tables.models import Day, Staff
 from tables.records import find
 
@@ -82,7 +83,7 @@ class Undone(Shape):
 
 def _entries(call: Call) -> QuerySet[models.Entry]:
     legs = models.Leg.objects.select_related("account").order_by("id")
-    entries = models.Entry.objects.filter(book_id=call.house.book_id).select_related("note", "reversal")
+    entries = entries_seen_by(call.caller.staff).select_related("note", "reversal")
     return entries.prefetch_related(Prefetch("legs", legs))
 
 
