@@ -16,9 +16,10 @@ from tables.games.lookup import rate_of_game
 from tables.games.payouts import differences
 from tables.games.reckoning import Reckoning
 from tables.houses.profiles import house_rates
-from tables.kiosks.reading import OwnGame, chips_counted, is_no_rate, own_game
+from tables.kiosks.reading import OwnGame, chips_counted, goods_of, is_no_rate, own_games
 from tables.kiosks.settings import settings_of
-from tables.models import House, Visit
+from tables.models import House, Seat, Visit
+from tables.sales.models import Item
 from tables.visits.standing import standing_of
 from tables.visits.statement import StatementLine, account_history, statement_of
 
@@ -29,6 +30,7 @@ class Row:
     label: str
     amount: int | None
     game: OwnGame | None = None
+    goods: list[Item] = field(default_factory=list)
     place: str = ""
     working: list[str] = field(default_factory=list)
     # When each was made, and what it changed for this guest. `amount` already includes them.
@@ -37,23 +39,14 @@ class Row:
 
 def statement(house: House, visit: Visit) -> dict[str, Any]:
     lines, shows_money = statement_of(visit), settings_of(house).shows_money
-    games = {line.seat: own_game(visit, line.seat, line.amount) for line in lines if line.seat}
-    no_rate = is_no_rate(house, visit, list(games.values()))
-    corrections = _corrections(visit, [seat.game_id for seat in games])
-    rows = []
-    for line in lines:
-        if line.seat:
-            game = games[line.seat]
-            working = arithmetic(game, shows_money=shows_money, has_stakes=not no_rate)
-            name, made = rate_of_game(line.seat.game).name, corrections.get(line.seat.game_id, [])
-            rows.append(Row(line.at, name, line.amount, game, _place(game), working, made))
-        elif shows_money:
-            rows += _entry_rows([line])
-    finished = [game for game in games.values() if game.is_finished]
+    games = own_games(visit, lines)
+    no_rate = is_no_rate(house, visit, games)
+    rows = _game_rows(visit, games, shows_money=shows_money, has_stakes=not no_rate)
+    finished = [game for game in games if game.is_finished]
     points = [game.tenths for game in finished if game.tenths is not None]
     context = {
         "visit": visit,
-        "rows": rows,
+        "rows": list(rows.values()),
         "games": len(finished),
         "tops": sum(game.rank == 1 for game in finished),
         "tenths": sum(points) if points else None,
@@ -63,13 +56,17 @@ def statement(house: House, visit: Visit) -> dict[str, Any]:
     if not shows_money:
         return context
     account = account_history(visit)
+    charged = {line.entry.id for line in account.lines if line.entry}
+    goods = goods_of(visit, charged)
     return {
         **context,
+        "rows": _rows(lines, rows, goods),
         "unit": unit_of(house),
         "standing": standing_of(house, visit),
         "chips": chips_counted(finished),
         "brought": account.brought,
-        "account_rows": _entry_rows(account.lines) if visit.holds_tokens else [],
+        "account_rows": _rows(account.lines, {}, goods) if visit.holds_tokens else [],
+        "other_goods": [item for item in goods if item.tab.sale_id not in charged],
     }
 
 
@@ -78,8 +75,31 @@ def unit_of(house: House) -> str:
     return pgettext("print", "yen") if unit == "円" else unit
 
 
-def _entry_rows(lines: list[StatementLine]) -> list[Row]:
-    return [Row(line.at, _label(line.entry), line.amount) for line in lines if line.entry and line.amount]
+def _game_rows(visit: Visit, games: list[OwnGame], *, shows_money: bool, has_stakes: bool) -> dict[Seat, Row]:
+    corrections = _corrections(visit, [own.seat.game_id for own in games])
+    return {
+        own.seat: Row(
+            own.seat.game.ended_at or own.seat.game.started_at,
+            rate_of_game(own.seat.game).name,
+            own.net,
+            game=own,
+            place=word_place(own.rank) if own.rank else "",
+            working=arithmetic(own, shows_money=shows_money, has_stakes=has_stakes),
+            corrections=corrections.get(own.seat.game_id, []),
+        )
+        for own in games
+    }
+
+
+def _rows(lines: list[StatementLine], games: dict[Seat, Row], goods: list[Item]) -> list[Row]:
+    rows = []
+    for line in lines:
+        if line.seat:
+            rows.append(games[line.seat])
+        elif line.entry and line.amount:
+            bought = [item for item in goods if item.tab.sale_id == line.entry.id]
+            rows.append(Row(line.at, _label(line.entry), line.amount, goods=bought))
+    return rows
 
 
 def _label(entry: Entry) -> str:
@@ -89,10 +109,6 @@ def _label(entry: Entry) -> str:
     if entry.kind == EntryKind.CHECK_IN:
         return pgettext("kiosk", "Deposit")
     return str(EntryKind(entry.kind).label)
-
-
-def _place(game: OwnGame) -> str:
-    return word_place(game.rank) if game.rank else ""
 
 
 def _corrections(visit: Visit, game_ids: list[UUID]) -> dict[UUID | None, list[tuple[datetime, int]]]:

@@ -1,5 +1,7 @@
 """Member cards with a random QR code, which the desk's search and a kiosk both read."""
 
+from uuid import UUID
+
 from django.db.models import Q
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
@@ -53,5 +55,5 @@ def cancel_card(write: Write, *, member_id: Id) -> Answer:
     return {"id": member.id}
 
 
-def _is_ours(house_id: Id, code: str) -> bool:
+def _is_ours(house_id: UUID, code: str) -> bool:
     return Card.objects.filter(house=house_id, digest=digest_of(code)).exists()

@@ -1,8 +1,12 @@
 """What a kiosk may read: one guest's own figures, and the floor without names."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
+from uuid import UUID
+
+from django.db.models import Q
 
 from rules.settlement import has_stakes
 from tables.floor.board import read_floor
@@ -12,6 +16,7 @@ from tables.games.reckoning import Reckoning
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates
 from tables.members.models import Member
+from tables.sales.models import Item, Tab, Tag
 from tables.visits.models import Visit
 from tables.visits.statement import StatementLine
 
@@ -64,6 +69,13 @@ def own_game(visit: Visit, seat: Seat, net: int | None) -> OwnGame:
 
 def own_games(visit: Visit, lines: list[StatementLine]) -> list[OwnGame]:
     return [own_game(visit, line.seat, line.amount) for line in lines if line.seat]
+
+
+def goods_of(visit: Visit, sales: Iterable[UUID]) -> list[Item]:
+    """What was sold to this visit, or in these sales. A rental's lines may name people, and are left out."""
+    tabs = Tab.objects.filter(Q(visit=visit) | Q(sale__in=sales)).exclude(state=Tab.State.CANCELLED)
+    items = Item.objects.filter(tab__in=tabs, tag=Tag.GOODS, cancelled_at=None)
+    return list(items.select_related("tab").order_by("added_at", "position"))
 
 
 def chips_counted(games: list[OwnGame]) -> Chips:

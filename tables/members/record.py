@@ -89,6 +89,7 @@ def record_of(member: Member, rule_set_id: UUID, period: Period = ALL_TIME) -> R
         for at, rank, last, tenths, seats, ranked in rows.values_list(
             "game__ended_at", "rank", "last", "tenths", "seats", "ranked"
         )
+        if at
     ]
     before = imported_seats(rule_set_id, period) & PastSeat.objects.of_member(member.id)
     past = before.annotate(last=last_rank).order_by("game__played_at", "id")
@@ -116,4 +117,4 @@ def past_visits(member: Member, rule_set_id: UUID, period: Period, most: int) ->
         tenths=Sum("seats__tenths", filter=counted),
     )
     rows = visits.order_by("-arrived_at").values_list("id", "day__date", "games", "tops", "tenths")
-    return [PastVisit(*row) for row in rows[:most]]
+    return [PastVisit(id, date, *figures) for id, date, *figures in rows[:most] if date]

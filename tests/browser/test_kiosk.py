@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from parlor.kiosk.links import phone_path
 from parlor.kiosk.tablets import COOKIE
-from tables.kiosks.calls import open_calls
 from tables.kiosks.devices import kiosks_of, revoke_kiosk
 from tables.kiosks.models import GuestSession
 from tables.models import Visit
@@ -53,6 +52,13 @@ def key_in(page, *values):
 def sign_in(page, shop):
     key_in(page, shop.guest.number, PIN)
     expect_balance(page, shop)
+
+
+def sign_in_as_manager(page, address):
+    page.goto(f"/sign-in/?next={address}")
+    page.fill("[name=username]", "a-manager")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
 
 
 def expect_balance(page, shop):
@@ -121,10 +127,7 @@ def test_every_other_screen_is_accessible(shop, open_tablet, assert_accessible):
 
 
 def test_pairing_signs_the_manager_out_and_revoking_blanks_the_tablet(shop, page, assert_accessible):
-    page.goto("/sign-in/?next=/office/settings/kiosks/")
-    page.fill("[name=username]", "a-manager")
-    page.fill("[name=password]", PASSWORD)
-    page.keyboard.press("Enter")
+    sign_in_as_manager(page, "/office/settings/kiosks/")
     page.get_by_role("link", name="タブレットを登録").click()
     page.fill("#sheet [name=name]", "待合")
     page.keyboard.press("Enter")
@@ -268,8 +271,9 @@ def test_a_guest_cannot_ask_for_another_members_visit(shop, open_tablet):
     assert status(f"/kiosk/desk/visits/{shop.visits[2]}/slip/") == 302
 
 
-def test_calls_reach_the_desk(shop, open_tablet):
-    page = open_tablet()
+def test_calls_reach_the_desks_board_until_they_are_acknowledged(shop, open_tablet, new_page):
+    page, desk = open_tablet(), new_page()
+    sign_in_as_manager(desk, "/desk/")
     sign_in(page, shop)
 
     page.tap("#last-game summary")
@@ -278,7 +282,9 @@ def test_calls_reach_the_desk(shop, open_tablet):
     page.tap("#call-staff")
     expect(page.locator(".kiosk-requests")).to_contain_text("呼び出しました")
 
-    assert [call.kind for call in open_calls(shop.house)] == ["last_game", "staff"]
+    expect(desk.locator(".calls strong")).to_have_text(["ラス半コール", "スタッフ呼び出し"])
+    desk.locator(".calls button").last.click()
+    expect(page.locator("#call-staff")).to_be_visible()
     assert Visit.objects.get(pk=shop.visits[0]).intent == "last"
 
 

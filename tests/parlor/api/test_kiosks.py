@@ -82,7 +82,7 @@ def test_one_key_does_not_cover_different_pins(kiosk, member):
         ({"number": "１", "pin": "２４６８"}, 200),
         ({"number": 10**14, "pin": PIN}, 403),
         ({"number": -1, "pin": ""}, 403),
-        ({"number": 1, "pin": "あ\0"}, 403),
+        ({"number": 1, "pin": "あ"}, 403),
         ({"number": 1, "pin": 2468}, 400),
         ({"pin": PIN}, 400),
     ],

@@ -94,7 +94,8 @@ class Evening:
         entries = (
             Entry.objects.filter(book=self.shop.house.book_id).exclude(kind="check_in").order_by("-number")
         )
-        reverse_entry(self.boss, entry_id=entries[n % 2].id, reason="誤記")
+        *_, entry = entries[: 1 + n % 2]
+        reverse_entry(self.boss, entry_id=entry.id, reason="誤記")
 
     def come_again(self, n):
         check_out(self.boss, visit_id=self.guest(n), keep=True)
@@ -109,8 +110,8 @@ class Evening:
 
 
 STEPS = (
-    *("top_up", "lend", "write_off", "play", "correct", "come_again", "void"),
-    *("merge", "repay", "sell_back", "reverse", "hand_over", "gift"),
+    *("top_up", "sell_back", "lend", "write_off", "play", "correct", "come_again", "void"),
+    *("merge", "repay", "reverse", "hand_over", "gift"),
 )
 
 
