@@ -21,6 +21,7 @@ from tables.games.reopening import undo_ending
 from tables.members.merging import to_kept_members
 from tables.prices.offers import undo_perk
 from tables.records import Id, find
+from tables.sales.refunds import undo_refund, undo_sale
 from tables.stock.losses import require_written_off
 from tables.visits.arrival import undo_check_in, undo_rate_change
 from tables.visits.departure import undo_departure
@@ -49,6 +50,10 @@ _GAME_UNDO: dict[str, Callable[[Write, Entry, Game], None]] = {
     EntryKind.CORRECTION: undo_amendment,
     EntryKind.VOID: undo_amendment,
 }
+_SALE_UNDO: dict[str, Callable[[Write, Entry], None]] = {
+    EntryKind.SALE: undo_sale,
+    EntryKind.REFUND: undo_refund,
+}
 _STOCK = {
     EntryKind.TOKEN_RECEIPT,
     EntryKind.TOKEN_DAMAGE,
@@ -68,7 +73,7 @@ _LEGS_ONLY = {
 _BETWEEN_DAYS = {*_STOCK, EntryKind.WRITE_OFF}
 VISIT_KINDS = frozenset(_VISIT_UNDO)
 GAME_KINDS = frozenset(_GAME_UNDO)
-REVERSIBLE = VISIT_KINDS | GAME_KINDS | _LEGS_ONLY
+REVERSIBLE = VISIT_KINDS | GAME_KINDS | frozenset(_SALE_UNDO) | _LEGS_ONLY
 
 
 @use_case()
@@ -106,6 +111,8 @@ def reverse_entry(write: Write, *, entry_id: Id, reason: str, moves: Moves = Mov
         visit.save(update_fields=["funds"])
     elif entry.subject and entry.kind in GAME_KINDS:
         _GAME_UNDO[entry.kind](write, entry, games_of(write.house).get(pk=entry.subject))
+    elif entry.kind in _SALE_UNDO:
+        _SALE_UNDO[entry.kind](write, entry)
     elif entry.kind == EntryKind.TOKEN_WRITE_OFF:
         require_written_off(write, entry.facts["tokens"])
     reversal = write.post(

@@ -21,6 +21,7 @@ from tables.games.lookup import mirrored
 from tables.games.models import Game, Seat
 from tables.games.reckoning import Reckoning
 from tables.houses.models import House
+from tables.sales.verification import sales_faults
 from tables.visits.models import Visit
 
 
@@ -32,7 +33,7 @@ def faults_of(house: House) -> Iterator[str]:
         with write_transaction():
             lock_book(house.book_id)
             day = Day.objects.select_related("period", "close").get(pk=day_id)
-            faults = [*_day_faults(day), *_game_faults(day), *_visit_faults(day)]
+            faults = [*_day_faults(day), *_game_faults(day), *_visit_faults(day), *sales_faults(day)]
         yield from faults
     yield from _double_bookings(house)
 

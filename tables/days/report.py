@@ -1,6 +1,7 @@
 """The daily report: ids and integers only, so that a close can seal it in the books."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, Sum
@@ -39,6 +40,8 @@ def report_of(day: Day) -> Report:
         "tokens_written_off": -sum(total.amount for total in totals if total.ref == UNRETURNED_INCOME),
         "earlier_adjustments": -sum(total.amount for total in totals if total.ref == EARLIER_DAYS),
         "cash_flows": _by_tag(totals, Kind.DRAWER),
+        "cashless": _cashless(totals),
+        "cashless_variance": None,
         "cash": {"expected": held.get(DRAWER, 0), "counted": None, "variance": None},
         "tokens": {
             kind: {
@@ -74,6 +77,16 @@ def with_count(report: Report, cash: int, tokens: Tokens) -> Report:
         "tokens_out": report["tokens_out"] - token_variance,
         "net_variance": cash_variance + token_variance,
     }
+
+
+def with_terminal_totals(report: Report, counted: Mapping[str, int]) -> Report:
+    """The report with what each cashless method's own terminal says that it took."""
+    methods = dict(report["cashless"])
+    for key, amount in counted.items():
+        expected = methods[key]["expected"] if key in methods else 0
+        methods[key] = {"expected": expected, "counted": amount, "variance": amount - expected}
+    variance = sum(methods[key]["variance"] for key in counted) if counted else None
+    return {**report, "cashless": methods, "cashless_variance": variance}
 
 
 def crew_figures(day: Day, totals: list[Total]) -> dict[str, dict[str, int]]:
@@ -115,10 +128,21 @@ def _sales(totals: list[Total]) -> dict[str, int]:
         "game_fees": -sold.get("game_fee", 0),
         "top_fees": -sold.get("top_fee", 0),
         "passes": -sold.get("pass", 0),
+        "rentals": -sold.get("rental", 0),
+        "goods": -sold.get("goods", 0),
         "discounts": discounts,
         "total": -sum(sold.values()) - discounts,
         "from_crew": -sum(total.amount for total in totals if total.ref == Ref(Kind.SALES, "crew")),
     }
+
+
+def _cashless(totals: list[Total]) -> dict[str, dict[str, int | None]]:
+    """The day's takings less refunds, for each method that was used."""
+    taken: Counter[str] = Counter()
+    for total in totals:
+        if total.ref.kind == Kind.CASHLESS:
+            taken[total.ref.key] += total.amount
+    return {key: {"expected": amount, "counted": None, "variance": None} for key, amount in taken.items()}
 
 
 def _by_rate(totals: list[Total], games: Counter[str]) -> dict[str, dict[str, int]]:

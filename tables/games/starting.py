@@ -14,6 +14,7 @@ from tables.games.models import Game, Seat
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates, pick_rate
 from tables.records import Id
+from tables.sales.tax import rates_now
 from tables.seating.chairs import place, require_accepts, set_rate
 from tables.seating.snapshots import undoable_floor
 from tables.seating.wishes import apart_warnings
@@ -80,7 +81,7 @@ def new_game(write: Write, table: Table, rate: HouseRate) -> Game:
         table=table,
         version_id=rate.version_id,
         rate=rate.id,
-        tax_rate=write.house.tax_rate,
+        tax_rate=rates_now(write).standard,
         day=write.day,
         number=earlier.count() + 1,
         started_at=write.now,

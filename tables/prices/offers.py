@@ -17,6 +17,7 @@ from tables.houses.models import Role
 from tables.prices.models import Offer, Perk
 from tables.prices.terms import spent_perks
 from tables.records import Id, find
+from tables.sales.tax import rates_now
 from tables.visits.lookup import post_to_visit, present_guest
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
@@ -57,7 +58,8 @@ def give_perk(write: Write, *, visit_id: Id, offer_id: Id) -> Answer:
     offers = Offer.objects.filter(house=write.house, is_retired=False).exclude(kind=Offer.Kind.FEE_CLASS)
     offer = find(offers, offer_id)
     write.require_open_day()
-    sale = Line(Ref(Kind.SALES), -offer.price, tag="pass", payer=str(visit.id), tax_rate=write.house.tax_rate)
+    tax_rate = rates_now(write).standard
+    sale = Line(Ref(Kind.SALES), -offer.price, tag="pass", payer=str(visit.id), tax_rate=tax_rate)
     lines = [cash_in(offer.price, CashFlow.PASSES), sale]
     entry = post_to_visit(write, visit, EntryKind.PERK, lines, offer=str(offer.id), amount=offer.price)
     Perk.objects.create(

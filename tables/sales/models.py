@@ -56,6 +56,8 @@ class Tab(HouseRecord):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     # While held it takes goods, but the desk can neither pay nor cancel it.
     is_held = models.BooleanField(default=False)
+    # Put on the guest's account as it was sold. Their checkout settles it, and their receipt lists it.
+    at_checkout = models.BooleanField(default=False)
     # The day on which it was opened, until it is paid or cancelled; then that day.
     day = models.ForeignKey("tables.Day", models.PROTECT, related_name="+")
     opened_at = models.DateTimeField()

@@ -51,7 +51,9 @@ def totals(tabs: Iterable[Tab | UUID]) -> dict[UUID, int]:
     """Each tab's total before refunds, in one query."""
     ids = [tab.id if isinstance(tab, Tab) else tab for tab in tabs]
     items = Item.objects.filter(tab__in=ids, cancelled_at=None).order_by()
-    return dict.fromkeys(ids, 0) | dict(items.values_list("tab").annotate(sum=Sum(F("price") * F("quantity"))))
+    return dict.fromkeys(ids, 0) | dict(
+        items.values_list("tab").annotate(sum=Sum(F("price") * F("quantity")))
+    )
 
 
 def open_tabs(house: House, *, held_too: bool = False) -> list[OpenTab]:

@@ -37,7 +37,9 @@ def set_tax_rates(write: Write, *, starts_on: datetime.date, standard: int, redu
         message = _("Choose a date from %(date)s, within ten years.") % {"date": today.isoformat()}
         raise BadInput("date_out_of_range", message, "starts_on")
     rates = {"standard": standard, "reduced": reduced}
-    change, _created = TaxRates.objects.update_or_create(house=write.house, starts_on=starts_on, defaults=rates)
+    change, _created = TaxRates.objects.update_or_create(
+        house=write.house, starts_on=starts_on, defaults=rates
+    )
     write.details = {"starts_on": starts_on, **rates}
     return {"id": change.id, **write.details}
 

@@ -15,6 +15,8 @@ from tables.houses.models import House
 from tables.houses.profiles import house_rates, token_names
 from tables.members.credit import require_debt_allowed
 from tables.records import Id
+from tables.sales.models import Tab
+from tables.sales.tabs import totals
 from tables.seating.chairs import send_to_queue
 from tables.visits.arrival import refuse_tokens_on_account
 from tables.visits.lookup import on_account, post_to_visit, present_guest, require_not_playing
@@ -70,7 +72,7 @@ def check_out(
     write.require_open_day()
     require_not_playing([visit])
     if not confirm:
-        confirm_warnings(return_warnings(write, visit, tokens), confirm)
+        confirm_warnings(return_warnings(write, visit, tokens) + _unpaid_warnings(visit), confirm)
     bill = bill_for(write.house, visit, value_of(tokens, faces), keep=keep, paid=paid)
     require_debt_allowed(write, bill.left)
 
@@ -101,6 +103,12 @@ def undo_departure(write: Write, entry: Entry, visit: Visit) -> None:
 
 def return_warnings(write: Write, visit: Visit, returned: Tokens) -> list[str]:
     return _container_warnings(write.house, visit, returned) + stock_warnings(write, opposite(returned))
+
+
+def _unpaid_warnings(visit: Visit) -> list[str]:
+    unpaid = sum(totals(Tab.objects.filter(visit=visit, state=Tab.State.OPEN)).values())
+    message = _("%(name)s has an unpaid bill of %(total)s, which this checkout does not settle.")
+    return [message % {"name": visit.name, "total": f"{unpaid:,}"}] if unpaid else []
 
 
 def _container_warnings(house: House, visit: Visit, returned: Tokens) -> list[str]:

@@ -1,0 +1,47 @@
+"""Splitting a bill and deriving its tax, in whole yen. Every split adds up to what was split."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TaxLine:
+    """`total` includes `tax`, at `rate` percent."""
+
+    rate: int
+    total: int
+    tax: int
+
+
+def even_shares(total: int, people: int) -> list[int]:
+    """Shares at most one yen apart, the larger ones first."""
+    share, left_over = divmod(total, people)
+    return [share + (index < left_over) for index in range(people)]
+
+
+def apportion(part: int, amounts: Sequence[int]) -> list[int]:
+    """Spread `part` in proportion to `amounts`, whose sum is positive. Odd yen go to the largest fractions."""
+    whole = sum(amounts)
+    exact = [divmod(part * amount, whole) for amount in amounts]
+    by_fraction = sorted(range(len(amounts)), key=lambda index: -exact[index][1])
+    rounded_up = set(by_fraction[: part - sum(floor for floor, _fraction in exact)])
+    return [floor + (index in rounded_up) for index, (floor, _fraction) in enumerate(exact)]
+
+
+def included_tax(total: int, rate: int) -> int:
+    """The fraction of a yen is dropped, so a refund's tax mirrors its sale's."""
+    tax = abs(total) * rate // (100 + rate)
+    return tax if total >= 0 else -tax
+
+
+def tax_lines(amounts: Iterable[tuple[int, int]]) -> list[TaxLine]:
+    """From (rate, amount) pairs, highest rate first. The tax is rounded once for each rate."""
+    totals: Counter[int] = Counter()
+    for rate, amount in amounts:
+        totals[rate] += amount
+    return [
+        TaxLine(rate, total, included_tax(total, rate))
+        for rate, total in sorted(totals.items(), reverse=True)
+        if total
+    ]

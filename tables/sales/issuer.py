@@ -1,0 +1,53 @@
+"""Who issues a house's receipts, and on what paper."""
+
+import re
+import unicodedata
+
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import BadInput
+from tables.houses.models import House, Role
+from tables.sales.models import ReceiptSettings
+from tables.writing.path import Answer, Write, use_case
+
+TEXT_LENGTH = 200
+
+
+def receipt_settings(house: House) -> ReceiptSettings:
+    return ReceiptSettings.objects.filter(house=house).first() or ReceiptSettings(house=house)
+
+
+@use_case(Role.MANAGER)
+def set_receipt_settings(
+    write: Write,
+    *,
+    issuer: str = "",
+    registration: str = "",
+    contact: str = "",
+    footer: str = "",
+    paper: str = ReceiptSettings.Paper.WIDE,
+) -> Answer:
+    """Receipts already issued keep what they were issued with."""
+    if paper not in ReceiptSettings.Paper.values:
+        raise BadInput("unknown_choice", _("Choose one of the options."), "paper")
+    chosen = {
+        "issuer": limits.checked_name(issuer, "issuer", required=False),
+        "registration": _registration(registration),
+        "contact": limits.checked_text(contact, "contact", most=TEXT_LENGTH),
+        "footer": limits.checked_text(footer, "footer", most=TEXT_LENGTH),
+        "paper": str(paper),
+    }
+    before = receipt_settings(write.house)
+    write.details = {"before": {name: getattr(before, name) for name in chosen}, "after": chosen}
+    ReceiptSettings.objects.update_or_create(house=write.house, defaults=chosen)
+    return chosen
+
+
+def _registration(typed: str) -> str:
+    number = re.sub(r"[\s\-‐–—−ー]", "", unicodedata.normalize("NFKC", typed)).upper()
+    if not number:
+        return ""
+    if not (match := re.fullmatch(r"T?([0-9]{13})", number)):
+        raise BadInput("bad_registration", _("A registration number is T and 13 digits."), "registration")
+    return f"T{match[1]}"

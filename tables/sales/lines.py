@@ -1,0 +1,60 @@
+"""A tab's items as a bill lists them, and as the books hold them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ledger.accounts import Kind, Ref
+from ledger.posting import Line
+from tables.sales.models import Item, Tab
+
+
+@dataclass(frozen=True)
+class BillLine:
+    """Items that are alike, in the order in which they were sold."""
+
+    items: list[Item]
+
+    @property
+    def last(self) -> Item:
+        return self.items[-1]
+
+    @property
+    def quantity(self) -> int:
+        return sum(item.quantity for item in self.items)
+
+    @property
+    def refunded(self) -> int:
+        return sum(item.refunded for item in self.items)
+
+    @property
+    def kept(self) -> int:
+        return self.quantity - self.refunded
+
+    @property
+    def amount(self) -> int:
+        """Less refunds."""
+        return self.kept * self.last.price
+
+    def pick(self, quantity: int) -> dict[str, int]:
+        """Which items a refund of this many takes. Any excess falls on the last, where it is refused."""
+        picked = {}
+        for item in self.items:
+            if count := quantity if item is self.last else min(quantity, item.refundable):
+                picked[str(item.id)] = count
+                quantity -= count
+        return picked
+
+
+def bill_lines(items: Iterable[Item]) -> list[BillLine]:
+    alike: dict[object, list[Item]] = {}
+    for item in items:
+        alike.setdefault((item.tag, item.label, item.price, item.tax_rate, item.is_reduced), []).append(item)
+    return [BillLine(group) for group in alike.values()]
+
+
+def sales_legs(tab: Tab, quantities: Mapping[Item, int]) -> list[Line]:
+    payer = str(tab.visit_id or tab.id)
+    return [
+        Line(Ref(Kind.SALES), -item.price * quantity, tag=item.tag, payer=payer, tax_rate=item.tax_rate)
+        for item, quantity in quantities.items()
+    ]

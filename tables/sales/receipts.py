@@ -1,0 +1,256 @@
+"""Receipts. Each covers what no earlier one has, so nothing is receipted twice and a refund gets a slip."""
+
+import datetime
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Max, Q, QuerySet, Sum
+from django.utils.translation import gettext as _
+from pydantic import BaseModel
+
+from ledger.accounts import Kind
+from ledger.models import Leg
+from rules.receipts import TaxLine, apportion, tax_lines
+from tables import limits
+from tables.books.kinds import EntryKind
+from tables.days.models import Day
+from tables.errors import BadInput, Conflict
+from tables.houses.models import House, Role
+from tables.members.models import Member
+from tables.records import Id, find
+from tables.sales.issuer import receipt_settings
+from tables.sales.lines import bill_lines
+from tables.sales.menu import method_names
+from tables.sales.models import Receipt, Tab, Tag
+from tables.sales.paying import Paid, payments_of
+from tables.sales.selling import left_for_checkout
+from tables.sales.tabs import items_of, tabs_of
+from tables.visits.lookup import visits_of
+from tables.visits.models import Visit
+from tables.writing.path import Answer, Write, use_case
+
+DISCOUNT = "discount"
+_FEE_ORDER = ("game_fee", "top_fee", "pass", DISCOUNT)
+
+
+class Sold(NamedTuple):
+    """What a receipt's line is for. A fee has only a `tag`, which is worded when it is shown."""
+
+    tag: str
+    tax_rate: int
+    label: str = ""
+    price: int = 0
+    is_reduced: bool = False
+
+
+class ReceiptLine(BaseModel):
+    sold: Sold
+    amount: int
+
+    @property
+    def quantity(self) -> int | None:
+        price = self.sold.price
+        return abs(self.amount) // price if price and not self.amount % price else None
+
+
+class ReceiptPayment(BaseModel):
+    """`name` is a cashless method's."""
+
+    method: str
+    name: str
+    amount: int
+    change: int
+
+
+class Contents(BaseModel):
+    """`date` is the day of the sale. `share` is the payment's number, on a receipt for one of several."""
+
+    issuer: str
+    registration: str
+    contact: str
+    footer: str
+    date: datetime.date
+    lines: list[ReceiptLine]
+    taxes: list[TaxLine]
+    total: int
+    payments: list[ReceiptPayment]
+    sale: UUID | None
+    share: int | None
+
+
+def receipts_of(house: House) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(house=house).select_related("entry").order_by("number")
+
+
+def contents_of(receipt: Receipt) -> Contents:
+    return Contents.model_validate(receipt.contents)
+
+
+def digest_of(contents: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()
+
+
+def unreceipted(subject: Tab | Visit) -> list[ReceiptLine]:
+    """What has been sold, less what its receipts already say. Negative after a refund."""
+    amounts: Counter[Sold] = Counter()
+    if isinstance(subject, Visit):
+        amounts.update(_fees(subject))
+        # Goods left for checkout are not paid for until then.
+        bill = left_for_checkout(subject) if subject.left_at else []
+    else:
+        bill = bill_lines(items_of(subject)) if subject.sale_id else []
+    for line in bill:
+        item = line.last
+        amounts[Sold(item.tag, item.tax_rate, item.label, item.price, item.is_reduced)] += line.amount
+    for receipt in subject.receipts.all():
+        amounts.subtract({line.sold: line.amount for line in contents_of(receipt).lines})
+    return [ReceiptLine(sold=sold, amount=amount) for sold, amount in amounts.items() if amount]
+
+
+def is_superseded(receipt: Receipt) -> bool:
+    """Whether money that it acknowledges has since been given back."""
+    subject = receipt.tab or receipt.visit
+    if subject is None or receipt.contents["total"] < 0:
+        return False
+    later = [contents_of(one).lines for one in subject.receipts.filter(number__gt=receipt.number)]
+    changes = [line for lines in (*later, unreceipted(subject)) for line in lines]
+    return any(line.amount < 0 and line.sold.tag != DISCOUNT for line in changes)
+
+
+def shares_receipted(tab: Tab) -> set[int]:
+    issued = map(contents_of, tab.receipts.all())
+    return {one.share for one in issued if one.share and one.sale == tab.sale_id}
+
+
+@use_case()
+def issue_receipt(
+    write: Write,
+    *,
+    tab_id: Id | None = None,
+    visit_id: Id | None = None,
+    share: int | None = None,
+    addressee: str = "",
+) -> Answer:
+    """For a tab, or one `share` of it counting from 1, or for a guest's fees and the goods of their visit."""
+    subject = _subject(write.house, tab_id, visit_id)
+    addressee = limits.checked_name(addressee, "addressee", required=False).removesuffix("様").strip()
+    tab = subject if isinstance(subject, Tab) else None
+    lines, payments = unreceipted(subject), payments_of(tab.sale) if tab else []
+    if not _total(lines):
+        raise _nothing_left(subject)
+    if share is not None:
+        lines, payments = _share_of(tab, lines, payments, share)
+    contents = _contents(write, subject, lines, payments, share).model_dump(mode="json")
+
+    number = receipts_of(write.house).aggregate(last=Max("number", default=0))["last"] + 1
+    receipt = Receipt(house=write.house, number=number, contents=contents, addressee=addressee, tab=tab)
+    receipt.visit = subject if isinstance(subject, Visit) else None
+    facts = {"receipt": receipt.id, "number": number, "digest": digest_of(contents)}
+    receipt.entry = write.post(EntryKind.RECEIPT, [], subject=receipt.id, facts=facts)
+    receipt.save(force_insert=True)
+    return {"id": receipt.id, "number": number, "total": contents["total"]}
+
+
+@use_case()
+def print_receipt(write: Write, *, receipt_id: Id) -> Answer:
+    """Count a print. Every one after the first is marked as a reprint."""
+    receipt = find(receipts_of(write.house), receipt_id)
+    receipt.prints += 1
+    receipt.save(update_fields=["prints"])
+    write.details = {"number": receipt.number, "prints": receipt.prints}
+    return {"id": receipt.id, "is_reprint": receipt.prints > 1}
+
+
+@use_case(Role.MANAGER)
+def erase_addressee(write: Write, *, receipt_id: Id) -> Answer:
+    receipt = find(receipts_of(write.house), receipt_id)
+    receipt.addressee = ""
+    receipt.save(update_fields=["addressee"])
+    write.details = {"number": receipt.number}
+    return {"id": receipt.id}
+
+
+def erase_addressees_of(members: Sequence[Member]) -> None:
+    theirs = Q(visit__member__in=members) | Q(tab__visit__member__in=members)
+    named = Q(house=members[0].house_id, addressee__in=[member.name for member in members])
+    Receipt.objects.filter(theirs | named).update(addressee="")
+
+
+def _subject(house: House, tab_id: Id | None, visit_id: Id | None) -> Tab | Visit:
+    if visit_id and not tab_id:
+        return find(visits_of(house), visit_id)
+    if visit_id or not tab_id:
+        raise BadInput("tab_or_visit", _("A receipt is for either a bill or a visit."), "tab")
+    tab = find(tabs_of(house), tab_id)
+    return tab.visit if tab.visit and tab.at_checkout else tab
+
+
+def _fees(visit: Visit) -> dict[Sold, int]:
+    """Only legs of sales and their discounts, so a deposit or a winning can never appear."""
+    days = Day.objects.filter(house=visit.house_id, number__gte=visit.day.number).values("period")
+    legs = Leg.objects.filter(
+        period__in=days, payer=str(visit.id), account__kind__in=[Kind.SALES, Kind.DISCOUNTS]
+    ).exclude(tag__in=Tag.values)
+    fees: Counter[Sold] = Counter()
+    for kind, tag, rate, amount in legs.values_list("account__kind", "tag", "tax_rate").annotate(
+        Sum("amount")
+    ):
+        fees[Sold(tag if kind == Kind.SALES else DISCOUNT, rate or 0)] -= amount
+    return dict(sorted(fees.items(), key=lambda fee: _FEE_ORDER.index(fee[0].tag)))
+
+
+def _total(lines: Iterable[ReceiptLine]) -> int:
+    return sum(line.amount for line in lines)
+
+
+def _nothing_left(subject: Tab | Visit) -> Conflict:
+    if last := subject.receipts.order_by("number").last():
+        message = _("Receipt No. %(number)s already covers this. Reprint that one.") % {"number": last.number}
+        return Conflict("already_receipted", message)
+    return Conflict("nothing_paid", _("Nothing has been paid that a receipt could show."))
+
+
+def _share_of(
+    tab: Tab | None, lines: list[ReceiptLine], payments: list[Paid], share: int
+) -> tuple[list[ReceiptLine], list[Paid]]:
+    if not (tab and 1 <= share <= len(payments) and payments[share - 1].amount):
+        raise BadInput("unknown_share", _("This bill has no such payment."), "share")
+    paid = payments[share - 1]
+    if share in shares_receipted(tab) or _total(lines) < 0:
+        raise _nothing_left(tab)
+    parts = apportion(min(paid.amount, _total(lines)), [line.amount for line in lines])
+    shared = [
+        ReceiptLine(sold=line.sold, amount=part) for line, part in zip(lines, parts, strict=True) if part
+    ]
+    return shared, [paid]
+
+
+def _contents(
+    write: Write, subject: Tab | Visit, lines: list[ReceiptLine], payments: list[Paid], share: int | None
+) -> Contents:
+    settings, names, total = receipt_settings(write.house), method_names(write.house), _total(lines)
+    is_whole = sum(one.amount for one in payments) == total
+    today = write.day.date or write.now.astimezone(write.house.zone).date()
+    return Contents(
+        issuer=settings.issuer or write.house.name,
+        registration=settings.registration,
+        contact=settings.contact,
+        footer=settings.footer,
+        date=subject.day.date or today,
+        lines=lines,
+        taxes=tax_lines((line.sold.tax_rate, line.amount) for line in lines),
+        total=total,
+        payments=[
+            ReceiptPayment(
+                method=one.method, name=names.get(one.method, ""), amount=one.amount, change=one.change
+            )
+            for one in payments
+            if is_whole and one.amount
+        ],
+        sale=subject.sale_id if isinstance(subject, Tab) else None,
+        share=share,
+    )

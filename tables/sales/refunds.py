@@ -1,0 +1,124 @@
+"""Refunds, and what reversing a sale or a refund does to its tab."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from ledger.models import Entry
+from ledger.posting import negated
+from tables import limits
+from tables.books.kinds import EntryKind
+from tables.books.people import author_name
+from tables.books.undo_window import require_undo_or_manager
+from tables.errors import BadInput, Conflict
+from tables.members.merging import to_kept_members
+from tables.records import Id, find
+from tables.sales.lines import sales_legs
+from tables.sales.models import Item, Tab
+from tables.sales.paying import CASH, Paid, payments_of
+from tables.sales.tabs import end_tab, items_of, require_open, tabs_of
+from tables.writing.path import Answer, Write, use_case
+
+
+def refunds_of(sale: Entry) -> QuerySet[Entry]:
+    return Entry.objects.filter(amends=sale, kind=EntryKind.REFUND, reversal=None).order_by("number")
+
+
+@use_case()
+def refund_sale(
+    write: Write, *, tab_id: Id, reason: str, items: Mapping[str, int] | None = None, first: str = CASH
+) -> Answer:
+    """Refund these quantities by item id, or all that is left. The money goes back the ways it came,
+    beginning with the method `first`, and no method returns more than it paid."""
+    tab = find(tabs_of(write.house), tab_id)
+    reason = limits.checked_reason(reason)
+    if not (sale := tab.sale):
+        require_open(tab)
+        raise Conflict("not_paid", _("This bill has not been paid, so there is nothing to refund."))
+    earlier = list(refunds_of(sale))
+    quantities = _quantities(tab, items, earlier)
+    write.require_open_day()
+    require_undo_or_manager(write, sale.author, sale.recorded_at, sale.period_id == write.day.period_id)
+
+    amount = sum(item.price * count for item, count in quantities.items())
+    returned = _returned(amount, sale, earlier, first)
+    lines = negated([*(one.leg(tab) for one in returned), *sales_legs(tab, quantities)])
+    counts = {str(item.id): count for item, count in quantities.items()}
+    payments = [asdict(one) for one in returned]
+    entry = write.post(
+        EntryKind.REFUND,
+        to_kept_members(write.house, lines),
+        subject=sale.subject,
+        facts={"tab": tab.id, "amount": amount, "items": counts, "payments": payments},
+        note=reason,
+        amends=sale,
+    )
+    _mark_refunded(counts, 1)
+    return {"id": tab.id, "entry": entry.id, "amount": amount, "payments": payments}
+
+
+def undo_sale(write: Write, entry: Entry) -> None:
+    """The bill is unpaid again, so that it can be paid another way. Goods left for checkout are cancelled."""
+    if refunds_of(entry).exists():
+        raise Conflict("has_refunds", _("Part of this sale has been refunded. Reverse the refund first."))
+    tab = Tab.objects.get(sale=entry)
+    tab.sale = None
+    if tab.at_checkout:
+        end_tab(write, tab, Tab.State.CANCELLED)
+    else:
+        tab.state, tab.ended_at, tab.ended_by = Tab.State.OPEN, None, None
+        tab.save()
+
+
+def undo_refund(write: Write, entry: Entry) -> None:
+    _mark_refunded(entry.facts["items"], -1)
+
+
+def _mark_refunded(counts: Mapping[str, int], sign: int) -> None:
+    for item_id, count in counts.items():
+        Item.objects.filter(pk=item_id).update(refunded=F("refunded") + sign * count)
+
+
+def _quantities(tab: Tab, asked: Mapping[str, int] | None, earlier: Sequence[Entry]) -> dict[Item, int]:
+    sold = {str(item.id): item for item in items_of(tab)}
+    if asked is None:
+        asked = {id: item.refundable for id, item in sold.items() if item.refundable}
+        if not asked:
+            raise _already_refunded(earlier[-1])
+    quantities = {}
+    for item_id, count in asked.items():
+        if not (item := sold.get(str(item_id))):
+            raise BadInput("not_on_bill", _("That is not on this bill."), "items")
+        if limits.checked_sum(count, "items", least=0) > item.refundable:
+            if not item.refundable:
+                raise _already_refunded([one for one in earlier if str(item.id) in one.facts["items"]][-1])
+            message = _("%(name)s: that is more than is left to refund.") % {"name": item.label}
+            raise BadInput("more_than_sold", message, "items")
+        if count:
+            quantities[item] = count
+    if not quantities:
+        raise BadInput("nothing", _("Choose what to refund."), "items")
+    return quantities
+
+
+def _already_refunded(refund: Entry) -> Conflict:
+    message = _("%(name)s has already refunded this.") % {"name": author_name(refund)}
+    return Conflict("already_refunded", message)
+
+
+def _returned(amount: int, sale: Entry, earlier: Sequence[Entry], first: str) -> list[Paid]:
+    left: Counter[Paid] = Counter()
+    for entry in (sale, *earlier):
+        for one in payments_of(entry):
+            left[replace(one, amount=0, change=0)] += one.amount if entry is sale else -one.amount
+    if first != CASH and first not in [way.method for way in left]:
+        raise BadInput("unknown_method", _("None of this bill was paid that way."), "first")
+    returned = []
+    for way in sorted(left, key=lambda way: way.method != first):
+        if part := min(amount, left[way]):
+            returned.append(replace(way, amount=part))
+            amount -= part
+    return returned
