@@ -30,7 +30,7 @@ class Row:
     label: str
     amount: int | None
     game: OwnGame | None = None
-    goods: list[Item] = field(default_factory=list)
+    goods: list[tuple[str, int]] = field(default_factory=list)
     place: str = ""
     working: list[str] = field(default_factory=list)
     # When each was made, and what it changed for this guest. `amount` already includes them.
@@ -97,9 +97,16 @@ def _rows(lines: list[StatementLine], games: dict[Seat, Row], goods: list[Item])
         if line.seat:
             rows.append(games[line.seat])
         elif line.entry and line.amount:
-            bought = [item for item in goods if item.tab.sale_id == line.entry.id]
-            rows.append(Row(line.at, _label(line.entry), line.amount, goods=bought))
+            rows.append(Row(line.at, _label(line.entry), line.amount, goods=_named(line.entry, goods)))
     return rows
+
+
+def _named(entry: Entry, goods: list[Item]) -> list[tuple[str, int]]:
+    """What a sale or a refund was for, and how many of each."""
+    if entry.kind == EntryKind.REFUND:
+        counts = entry.facts["items"]
+        return [(item.label, counts[str(item.id)]) for item in goods if str(item.id) in counts]
+    return [(item.label, item.quantity) for item in goods if item.tab.sale_id == entry.id]
 
 
 def _label(entry: Entry) -> str:
@@ -108,6 +115,8 @@ def _label(entry: Entry) -> str:
         return _("Taken back: %(what)s") % {"what": _label(entry.reverses)}
     if entry.kind == EntryKind.CHECK_IN:
         return pgettext("kiosk", "Deposit")
+    if entry.kind == EntryKind.SALE:
+        return pgettext("kiosk", "Purchase")
     return str(EntryKind(entry.kind).label)
 
 

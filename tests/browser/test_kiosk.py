@@ -12,8 +12,9 @@ from tables.kiosks.models import GuestSession
 from tables.models import Visit
 from tables.visits.departure import check_out
 from tables.visits.funds import top_up
+from tests.browser.desk import Desk
 from tests.kiosks import PIN, SCORES, configure, give_card, give_pin, member_of, pin_code, tablet_token
-from tests.shop import ON_ACCOUNT, PASSWORD, Shop
+from tests.shop import ON_ACCOUNT, Shop
 
 LANDSCAPE, PORTRAIT, PHONE = (1180, 820), (820, 1180), (390, 844)
 WORDS = {
@@ -52,13 +53,6 @@ def key_in(page, *values):
 def sign_in(page, shop):
     key_in(page, shop.guest.number, PIN)
     expect_balance(page, shop)
-
-
-def sign_in_as_manager(page, address):
-    page.goto(f"/sign-in/?next={address}")
-    page.fill("[name=username]", "a-manager")
-    page.fill("[name=password]", PASSWORD)
-    page.keyboard.press("Enter")
 
 
 def expect_balance(page, shop):
@@ -127,7 +121,8 @@ def test_every_other_screen_is_accessible(shop, open_tablet, assert_accessible):
 
 
 def test_pairing_signs_the_manager_out_and_revoking_blanks_the_tablet(shop, page, assert_accessible):
-    sign_in_as_manager(page, "/office/settings/kiosks/")
+    Desk(page, "a-manager")
+    page.goto("/office/settings/kiosks/")
     page.get_by_role("link", name="タブレットを登録").click()
     page.fill("#sheet [name=name]", "待合")
     page.keyboard.press("Enter")
@@ -273,7 +268,7 @@ def test_a_guest_cannot_ask_for_another_members_visit(shop, open_tablet):
 
 def test_calls_reach_the_desks_board_until_they_are_acknowledged(shop, open_tablet, new_page):
     page, desk = open_tablet(), new_page()
-    sign_in_as_manager(desk, "/desk/")
+    Desk(desk)
     sign_in(page, shop)
 
     page.tap("#last-game summary")

@@ -20,6 +20,9 @@ from tables.houses.profiles import house_rates
 from tables.kiosks.calls import open_calls
 from tables.kiosks.settings import settings_of
 from tables.models import Visit
+from tables.sales.menu import save_menu_item
+from tables.sales.refunds import refund_sale
+from tables.sales.selling import Order, sell
 from tables.visits.arrival import check_in
 from tables.visits.departure import check_out
 from tables.visits.funds import lend
@@ -153,6 +156,22 @@ def test_an_earlier_debt_is_shown_apart_and_the_earlier_visit_can_be_read(shop, 
     assert "Your running total 3,000" in tablet.read()
     assert "Owed from earlier visits −1,234" in tablet.read()
     assert "Loan +1,234" in tablet.read(f"me/visits/{visits[0]}/")
+
+
+@pytest.mark.parametrize("custody", ["shop", "account_shop"])
+def test_goods_are_named_whether_charged_refunded_or_unpaid(custody, request, db):
+    shop = request.getfixturevalue(custody)
+    visit, other = shop.party("AB")
+    tea = save_menu_item(shop.manager, name="緑茶", price=150)["id"]
+    tab = sell(shop.clerk, orders=[Order(tea, 2)], visit_id=visit, at_checkout=True)["id"]
+    refund_sale(shop.manager, tab_id=tab, reason="誤記")
+    sell(shop.clerk, orders=[Order(tea, 3)], visit_id=visit)
+    sell(shop.clerk, orders=[Order(tea, 4)], visit_id=other, at_checkout=True)
+
+    text = Tablet(shop, visit).read()
+
+    assert re.search(r"Purchase ?緑茶 × 2 −300 .* Refund ?緑茶 × 2 \+300 .* 緑茶 × 3 Unpaid 450", text)
+    assert "× 4" not in text
 
 
 def test_a_no_rate_house_leads_with_points_and_fees(db):

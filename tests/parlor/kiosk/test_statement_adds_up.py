@@ -18,6 +18,10 @@ from tables.games.substitutes import hand_over_seat
 from tables.members.credit import settle_account, write_off_debt
 from tables.members.merging import merge_members
 from tables.models import Game, Visit
+from tables.sales.menu import save_menu_item
+from tables.sales.paying import Payment
+from tables.sales.refunds import refund_sale
+from tables.sales.selling import Order, sell
 from tables.visits.arrival import check_in
 from tables.visits.departure import check_out
 from tables.visits.funds import lend, sell_back, top_up
@@ -32,7 +36,8 @@ class Evening:
     def __init__(self, shop, visits):
         self.shop, self.visits, self.boss = shop, list(visits), shop.manager
         self.on_account = not Visit.objects.get(pk=visits[0]).holds_tokens
-        self.ended = None
+        self.ended = self.tab = None
+        self.tea = save_menu_item(self.boss, name="緑茶", price=150)["id"]
 
     def guest(self, n):
         return self.visits[n % 5]
@@ -90,6 +95,13 @@ class Evening:
     def write_off(self, n):
         write_off_debt(self.boss, person_id=member_of(self.guest(n)).id, amount=10, reason="端数")
 
+    def buy(self, n):
+        terms = {"at_checkout": True} if n % 2 else {"payments": [Payment()]}
+        self.tab = sell(self.boss, orders=[Order(self.tea, n + 1)], visit_id=self.guest(n), **terms)["id"]
+
+    def refund(self, n):
+        refund_sale(self.boss, tab_id=self.tab, reason="誤記")
+
     def reverse(self, n):
         entries = (
             Entry.objects.filter(book=self.shop.house.book_id).exclude(kind="check_in").order_by("-number")
@@ -111,7 +123,7 @@ class Evening:
 
 STEPS = (
     *("top_up", "sell_back", "lend", "write_off", "play", "correct", "come_again", "void"),
-    *("merge", "repay", "reverse", "hand_over", "gift"),
+    *("buy", "merge", "refund", "repay", "reverse", "hand_over", "gift"),
 )
 
 
