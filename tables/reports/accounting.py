@@ -10,13 +10,14 @@ from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from ledger.accounts import Kind
-from ledger.models import Account, Leg
+from ledger.models import Leg
 from tables import limits
 from tables.days.drawer import Category
 from tables.errors import BadInput
 from tables.houses.models import House, Role
 from tables.reports.models import AccountName
 from tables.reports.spans import Span
+from tables.sales.models import CashlessMethod, TaxRates
 from tables.writing.path import Answer, Write, use_case
 
 ENCODING = "cp932"
@@ -78,9 +79,11 @@ class Voucher:
 
 def headings_of(house: House) -> list[str]:
     """Every heading that the house can name, with those of its payment methods and tax rates."""
-    accounts = Account.objects.filter(book_id=house.book_id, kind=Kind.CASHLESS).exclude(key="")
-    methods = [f"cashless:{key}" for key in accounts.order_by("id").values_list("key", flat=True)]
-    rates = sorted({house.tax_rate, 10, REDUCED_RATE} - {0}, reverse=True)
+    methods = [
+        f"cashless:{one.id}" for one in CashlessMethod.objects.filter(house=house).order_by("position")
+    ]
+    dated = TaxRates.objects.filter(house=house).values_list("standard", "reduced")
+    rates = sorted({house.tax_rate, REDUCED_RATE}.union(*dated) - {0}, reverse=True)
     headings = list(DEFAULT_ACCOUNTS)
     after_cashless = headings.index("cashless") + 1
     return [

@@ -10,11 +10,25 @@ VOIDS = {
     "abandon_game": pgettext_lazy("audit", "Abandoned a game"),
     "write_off_debt": pgettext_lazy("audit", "Wrote off a debt"),
     "withdraw_games": pgettext_lazy("audit", "Withdrew imported games"),
+    "discard_damaged": pgettext_lazy("audit", "Discarded damaged tokens"),
+    "write_off_tokens": pgettext_lazy("audit", "Wrote off unreturned tokens"),
+    "cancel_item": pgettext_lazy("audit", "Cancelled an item on a bill"),
+    "discard_tab": pgettext_lazy("audit", "Cancelled a bill"),
+    "refund_sale": pgettext_lazy("audit", "Refunded a sale"),
+    "withdraw_rental": pgettext_lazy("audit", "Undid a rental's start"),
 }
 CORRECTIONS = {
     "correct_result": pgettext_lazy("audit", "Corrected a result"),
     "enter_past_game": pgettext_lazy("audit", "Entered a game from paper"),
     "merge_members": pgettext_lazy("audit", "Merged two members"),
+    "take_stock": pgettext_lazy("audit", "Took stock"),
+    "recover_tokens": pgettext_lazy("audit", "Took back written-off tokens"),
+    "correct_rental_start": pgettext_lazy("audit", "Corrected a rental's start"),
+    "reopen_rental": pgettext_lazy("audit", "Reopened a rental"),
+    "correct_renter": pgettext_lazy("audit", "Corrected someone in a rental"),
+}
+APPROVALS = {
+    "approve_difference": pgettext_lazy("audit", "Approved a difference"),
 }
 SETTINGS = {
     "add_tables": pgettext_lazy("audit", "Added tables"),
@@ -45,6 +59,25 @@ SETTINGS = {
     "issue_api_token": pgettext_lazy("audit", "Issued an API token"),
     "grant_api_token": pgettext_lazy("audit", "Issued an API token"),
     "revoke_api_token": pgettext_lazy("audit", "Revoked an API token"),
+    "set_tax_rates": pgettext_lazy("audit", "Set tax rates"),
+    "withdraw_tax_rates": pgettext_lazy("audit", "Withdrew a change of tax rates"),
+    "add_tariff": pgettext_lazy("audit", "Added a tariff"),
+    "edit_tariff": pgettext_lazy("audit", "Changed a tariff"),
+    "retire_tariff": pgettext_lazy("audit", "Retired a tariff"),
+    "set_count_settings": pgettext_lazy("audit", "Changed how the drawer is counted"),
+    "add_api_kiosk": pgettext_lazy("audit", "Issued a kiosk's token"),
+    "add_tablet": pgettext_lazy("audit", "Added a guests' tablet"),
+    "renew_pairing": pgettext_lazy("audit", "Renewed a tablet's code"),
+    "revoke_kiosk": pgettext_lazy("audit", "Revoked a guests' tablet"),
+    "pair_tablet": pgettext_lazy("audit", "Paired a guests' tablet"),
+    "set_kiosk_settings": pgettext_lazy("audit", "Changed the tablets' settings"),
+    "set_receipt_settings": pgettext_lazy("audit", "Changed the receipts' settings"),
+    "save_menu_item": pgettext_lazy("audit", "Saved a menu item"),
+    "retire_menu_item": pgettext_lazy("audit", "Retired a menu item"),
+    "save_cashless_method": pgettext_lazy("audit", "Saved a payment method"),
+    "retire_cashless_method": pgettext_lazy("audit", "Retired a payment method"),
+    "erase_addressee": pgettext_lazy("audit", "Erased a receipt's addressee"),
+    "set_report_recipients": pgettext_lazy("audit", "Changed who gets the daily report"),
 }
 ROUTINE = {
     "open_day": pgettext_lazy("audit", "Opened the day"),
@@ -85,8 +118,33 @@ ROUTINE = {
     "seat_sheet": pgettext_lazy("audit", "Set a score sheet's seats"),
     "note_on_sheet": pgettext_lazy("audit", "Wrote on a score sheet"),
     "undo_on_sheet": pgettext_lazy("audit", "Undid a line of a score sheet"),
+    "issue_pin_code": pgettext_lazy("audit", "Issued a code for a member's PIN"),
+    "choose_pin": pgettext_lazy("audit", "A member chose a PIN"),
+    "join_standings": pgettext_lazy("audit", "A member joined the standings"),
+    "leave_standings": pgettext_lazy("audit", "A member left the standings"),
+    "issue_card": pgettext_lazy("audit", "Issued a member's card"),
+    "cancel_card": pgettext_lazy("audit", "Cancelled a member's card"),
+    "unlock_member": pgettext_lazy("audit", "Unlocked a member's PIN"),
+    "call_staff": pgettext_lazy("audit", "A guest called staff"),
+    "call_last_game": pgettext_lazy("audit", "A guest called their last game"),
+    "answer_call": pgettext_lazy("audit", "Answered a call"),
+    "issue_receipt": pgettext_lazy("audit", "Issued a receipt"),
+    "print_receipt": pgettext_lazy("audit", "Printed a receipt"),
+    "sell": pgettext_lazy("audit", "Sold goods"),
+    "pay_tab": pgettext_lazy("audit", "Took payment for a bill"),
+    "start_rental": pgettext_lazy("audit", "Started a rental"),
+    "pause_rental": pgettext_lazy("audit", "Paused or resumed a rental"),
+    "move_rental": pgettext_lazy("audit", "Moved a rental"),
+    "end_rental": pgettext_lazy("audit", "Ended a rental"),
+    "join_rental": pgettext_lazy("audit", "Added someone to a rental"),
+    "leave_rental": pgettext_lazy("audit", "Noted someone leaving a rental"),
+    "add_booking": pgettext_lazy("audit", "Took a booking"),
+    "edit_booking": pgettext_lazy("audit", "Changed a booking"),
+    "cancel_booking": pgettext_lazy("audit", "Cancelled a booking"),
+    "mark_no_show": pgettext_lazy("audit", "Noted a no-show"),
+    "restore_booking": pgettext_lazy("audit", "Restored a booking"),
 }
-ACTIONS = {**VOIDS, **CORRECTIONS, **SETTINGS, **ROUTINE}
+ACTIONS = {**VOIDS, **CORRECTIONS, **APPROVALS, **SETTINGS, **ROUTINE}
 
 
 def action_label(action: str) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.functions import Abs
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -13,8 +14,10 @@ from django.utils.translation import pgettext_lazy
 from ledger.models import Leg, Note
 from tables.members.search import folded, search_members
 from tables.models import AuditLine, Day, Game, House, Member, Offer, Seat, Staff, Table, Visit
+from tables.rentals.models import Booking, Rental, Tariff
 from tables.reports import actions
 from tables.reports.spans import Span
+from tables.sales.models import CashlessMethod, MenuItem, Tab
 
 
 class Topic(TextChoices):
@@ -26,7 +29,8 @@ class Topic(TextChoices):
     ALL = "all", pgettext_lazy("audit", "Everything")
 
 
-_APPROVED = Q(approver__isnull=False) | Q(action__startswith="approve_")
+_NAMED = (Member, Staff, Table, Offer, Rental, Booking, Tariff, MenuItem, CashlessMethod)
+_APPROVED = Q(approver__isnull=False) | Q(action__in=list(actions.APPROVALS))
 _TOPICS = {
     # An action that nobody has grouped yet is shown, not hidden.
     Topic.NOTABLE: _APPROVED | ~Q(action__in=list(actions.ROUTINE)),
@@ -82,15 +86,17 @@ def audit_rows(house: House, lines: Sequence[AuditLine]) -> list[AuditRow]:
 
 
 def names_of(house: House, subjects: Iterable[UUID | None]) -> dict[UUID, str]:
-    """What to call each id that is a person's, a visit's, a game's, a table's or an offer's."""
+    """What to call each id that belongs to something of this house with a name."""
     ids = set(filter(None, subjects))
     names: dict[UUID, str] = {}
-    for model in (Member, Staff, Table, Offer):
-        names.update(model.objects.filter(house=house, pk__in=ids).values_list("id", "name"))
     # Not filtered by house, whose index would draw SQLite into reading the house's whole history.
-    for visit in Visit.objects.filter(pk__in=ids).select_related("member", "crew"):
-        if visit.house_id == house.id:
-            names[visit.id] = visit.name
+    named: list[QuerySet[Any]] = [
+        *(model.objects.all() for model in _NAMED),
+        Visit.objects.select_related("member", "crew"),
+        Tab.objects.select_related("visit__member", "visit__crew"),
+    ]
+    for rows in named:
+        names.update({row.id: row.name for row in rows.filter(pk__in=ids) if row.house_id == house.id})
     for game in Game.objects.filter(pk__in=ids).select_related("table"):
         if game.house_id == house.id:
             names[game.id] = f"{game.table.name} " + _("Game %(number)s") % {"number": game.number}
@@ -105,7 +111,7 @@ def _dated(house: House, span: Span) -> Q:
     days = Day.objects.filter(house=house).order_by("number").values_list("id", flat=True)
     closed_within = days.filter(closed_at__range=(start, end))
     still_current = days.filter(Q(closed_at=None) | Q(closed_at__gt=end))[:1]
-    within = Q(day__in=own) | Q(at__gte=start, at__lt=end)
+    within = Q(day__in=own, at__gte=F("day__opened_at")) | Q(at__gte=start, at__lt=end)
     return Q(day__in={*own, *closed_within, *still_current}) & within
 
 

@@ -13,7 +13,7 @@ from ledger.accounts import Kind
 from ledger.models import Leg
 from tables import clock
 from tables.days.models import Day
-from tables.games.models import Game, Seat
+from tables.games.models import Game
 from tables.houses.models import House
 from tables.imports.models import PastGame
 from tables.reports.measures import FREE_PLAY, MEASURES
@@ -142,11 +142,12 @@ def usual_figures(house: House, today: date, *, so_far: bool) -> list[Figures]:
     return usual
 
 
-def guest_visits(day_ids: Sequence[object]) -> QuerySet[Visit]:
+def guest_visits(day_ids: Sequence[object]) -> QuerySet[Any]:
     """With `is_new`, and `came_back` on a later date."""
-    guests = Visit.objects.filter(crew=None, is_cancelled=False)
+    # Not `crew=None`, for which SQLite would walk the crew index through every visit ever made.
+    guests = Visit.objects.filter(member__isnull=False, is_cancelled=False)
     own = Visit.objects.filter(member=OuterRef("member"), is_cancelled=False)
-    visits: QuerySet[Visit] = guests.filter(day__in=day_ids).annotate(
+    visits: QuerySet[Any] = guests.filter(day__in=day_ids).annotate(
         is_new=~Exists(own.filter(day__number__lt=OuterRef("day__number"))),
         came_back=Exists(own.filter(day__date__gt=OuterRef("day__date"))),
     )
@@ -194,8 +195,8 @@ def _add_games(by_day: dict[UUID, Figures], until: datetime | None) -> None:
         games = games.filter(ended_at__lte=until)
     for day_id, rate, count in games.values_list("day_id", "rate").annotate(Count("id")):
         by_day[day_id].games_by_rate[rate] = count
-    seats = Seat.objects.filter(game__in=games).order_by().values_list("game__day_id")
-    for day_id, count, crew in seats.annotate(taken=Count("id"), by_crew=Count("visit__crew")):
+    seats = games.values_list("day_id").annotate(taken=Count("seats"), by_crew=Count("seats__visit__crew"))
+    for day_id, count, crew in seats:
         by_day[day_id].seats, by_day[day_id].crew_seats = count, crew
 
 
@@ -203,13 +204,14 @@ def _add_guests(by_day: dict[UUID, Figures], until: datetime | None) -> None:
     visits = guest_visits(list(by_day))
     if until:
         visits = visits.filter(arrived_at__lte=until)
-    counts = visits.values_list("day_id").annotate(
-        guests=Count("id"),
-        new=Count("member", distinct=True, filter=Q(is_new=True)),
-        returned=Count("member", distinct=True, filter=Q(is_new=True, came_back=True)),
-    )
-    for day_id, guests, new, returned in counts:
-        by_day[day_id].guests, by_day[day_id].new_guests, by_day[day_id].returned = guests, new, returned
+    for day_id, guests in visits.values_list("day_id").annotate(Count("id")):
+        by_day[day_id].guests = guests
+    # Asked of new guests only: of a regular, it would read through all their years.
+    for day_id, _member, came_back in set(
+        visits.filter(Q(is_new=True)).values_list("day_id", "member", "came_back")
+    ):
+        by_day[day_id].new_guests += 1
+        by_day[day_id].returned += came_back
 
 
 def _add_table_use(by_day: dict[UUID, Figures], floors: dict[Day, Floor]) -> None:

@@ -67,14 +67,16 @@ class Span:
 
 
 def checked_span(first: date, last: date) -> Span:
-    for field, day in (("from", first), ("to", last)):
+    for field, day in (("first", first), ("last", last)):
         if day.year not in YEARS:
             message = _("Choose a date from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
             raise BadInput("out_of_range", message, field)
     if last < first:
-        raise BadInput("backwards", _("The last date is before the first."), "to")
+        raise BadInput("backwards", _("The last date is before the first."), "last")
     if Span(first, last).length > MOST_DATES:
-        raise BadInput("too_long", _("Choose at most %(most)s days at a time.") % {"most": MOST_DATES}, "to")
+        raise BadInput(
+            "too_long", _("Choose at most %(most)s days at a time.") % {"most": MOST_DATES}, "last"
+        )
     return Span(first, last)
 
 

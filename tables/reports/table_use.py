@@ -13,14 +13,17 @@ from tables.days.models import Day
 from tables.floor.models import Table
 from tables.games.models import Game
 from tables.houses.models import House
+from tables.rentals.models import Rental
 from tables.reports.spans import Span
 
 HOUR = timedelta(hours=1)
+# A rental belongs to the day it began on, and may be carried over several closes.
+_RENTAL_DAYS = 10
 _PLAYED = (Game.State.RUNNING, Game.State.FINISHED, Game.State.ABANDONED)
 
 
 class Use(NamedTuple):
-    """A game, or a rental's stay at one table."""
+    """A game or a rental. One that moved counts at the table where it ended."""
 
     start: datetime
     end: datetime
@@ -140,3 +143,7 @@ def _uses(house: House, days: Sequence[Day], now: datetime) -> Iterable[Use]:
     games = Game.objects.filter(day__in=list(around.values_list("id", flat=True)), state__in=_PLAYED)
     for start, end, table_id, id in games.values_list("started_at", "ended_at", "table_id", "id"):
         yield Use(start, end or now, table_id, id, is_running=end is None)
+    begun = Day.objects.filter(house=house, number__range=(days[0].number - _RENTAL_DAYS, days[-1].number))
+    rentals = Rental.objects.filter(day__in=begun).exclude(state=Rental.State.WITHDRAWN)
+    for start, end, table_id, id in rentals.values_list("started_at", "ended_at", "table_id", "id"):
+        yield Use(start, end or now, table_id, id, is_rental=True, is_running=end is None)

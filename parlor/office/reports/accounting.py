@@ -11,14 +11,16 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from ledger.accounts import Kind
-from parlor.access import StaffRequest, staff_page
+from parlor.access import StaffRequest
 from parlor.forms import ActionForm
 from parlor.office.reports import labels
+from parlor.office.reports.access import figures_page
 from parlor.office.reports.accounting_files import SERVICES, Side, memo_for, shift_jis_lines
 from parlor.office.reports.asking import SpanForm
 from parlor.office.reports.labels import worded
 from parlor.office.reports.listings import Column, Listing, file_name, numbers, refused, report_page
-from tables.models import House, Role
+from tables.days.opening import current_day
+from tables.models import House
 from tables.reports import accounting
 from tables.reports.accounting import Name
 from tables.writing.path import Answer, Caller
@@ -112,7 +114,7 @@ def vouchers(form: SpanForm) -> Listing:
     )
 
 
-@staff_page(Role.MANAGER)
+@figures_page
 def download(request: StaffRequest, service: str) -> HttpResponseBase:
     if service not in SERVICES:
         raise Http404
@@ -127,10 +129,14 @@ def download(request: StaffRequest, service: str) -> HttpResponseBase:
     return response
 
 
-@staff_page(Role.MANAGER)
+@figures_page
 def names(request: StaffRequest) -> HttpResponseBase:
     form = NamesForm(request)
     if form.submit() is not None:
         messages.success(request, _("The account names are saved."))
         return redirect("office:report-accounting")
-    return render(request, "office/reports/names.html", {"form": form, "titles": _part_titles().values()})
+    return render(
+        request,
+        "office/reports/names.html",
+        {"form": form, "day": current_day(request.house), "titles": _part_titles().values()},
+    )

@@ -13,15 +13,13 @@ from parlor.fields import TypedDateField
 from tables.errors import BadInput
 from tables.reports.spans import Span, checked_span, latest_date
 
-FIELD_OF = {"from": "first", "to": "last"}
-
 
 class FilterForm(forms.Form):
     """Bound to the address's query. What that leaves out takes the field's initial value."""
 
     def __init__(self, request: StaffRequest) -> None:
         self.request, self.house = request, request.house
-        given = {name: value for name, value in request.GET.items() if value.strip()}
+        given = {name: request.GET.get(name, "") for name in request.GET if request.GET.get(name, "").strip()}
         super().__init__({**self.defaults(given), **given})
 
     def defaults(self, given: dict[str, str]) -> dict[str, Any]:
@@ -45,7 +43,7 @@ class SpanForm(FilterForm):
             try:
                 self.span = checked_span(self.cleaned_data["first"], self.cleaned_data["last"])
             except BadInput as refusal:
-                self.add_error(FIELD_OF[str(refusal.field)], refusal.message)
+                self.add_error(refusal.field, refusal.message)
 
     def shortcuts(self) -> list[tuple[str, Span]]:
         month = Span.month_of(self.today)

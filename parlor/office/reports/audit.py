@@ -1,6 +1,8 @@
 """The audit trail: who corrected, voided, approved or changed what."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -34,6 +36,17 @@ DETAILS = {
     "discount": gettext_lazy("Discount"),
     "price": pgettext_lazy("audit", "Price"),
     "minutes": pgettext_lazy("report", "Minutes"),
+    "blind": gettext_lazy("Blind counts"),
+    "tolerance": gettext_lazy("Largest difference without an approval"),
+    "shows_money": gettext_lazy("Show money to guests"),
+    "monthly_games": gettext_lazy("Games needed for the monthly standings"),
+    "yearly_games": gettext_lazy("Games needed for the yearly standings"),
+    "starts_on": pgettext_lazy("dates", "From"),
+    "standard": gettext_lazy("Standard rate"),
+    "reduced": gettext_lazy("Reduced rate"),
+    "per_hour": pgettext_lazy("audit", "Price for an hour"),
+    "unit_minutes": pgettext_lazy("audit", "Billing unit in minutes"),
+    "cap": pgettext_lazy("audit", "Most charged"),
     "first_game": gettext_lazy("A guest's first game"),
     "free_after_games": gettext_lazy("Free after this many games in a day"),
     "credit_limit": gettext_lazy("Credit limit for each person"),
@@ -101,22 +114,26 @@ def audit(form: AuditForm) -> Listing:
     )
 
 
-def _details(house: House, line: AuditLine, names: dict[UUID, str]) -> list[str]:
-    """A pair is a value before and after."""
-    shown = []
-    for key, value in line.details.items():
-        is_pair = isinstance(value, list) and len(value) == 2
-        if key in UNSHOWN or (value is None or (isinstance(value, list | dict) and not is_pair)):
+def _details(house: House, line: AuditLine, names: dict[UUID, str]) -> Iterator[str]:
+    for key, values in _changes(line.details):
+        is_heading = line.action == "name_accounts"
+        label = heading_label(house, key) if is_heading else DETAILS.get(key, key.replace("_", " "))
+        yield f"{label}: " + " → ".join(_value(key, value, names) for value in values)
+
+
+def _changes(details: dict[str, Any]) -> Iterator[tuple[str, list[object]]]:
+    """Each plain value alone, or before and after where the line kept both and they differ."""
+    if details.keys() == {"before", "after"}:
+        details = {"": [details["before"], details["after"]]}
+    for key, value in details.items():
+        values = value if isinstance(value, list) and len(value) == 2 else [value]
+        if key in UNSHOWN or values[0] == (values[1] if len(values) == 2 else None):
             continue
-        label = (
-            heading_label(house, key)
-            if line.action == "name_accounts"
-            else DETAILS.get(key, key.replace("_", " "))
-        )
-        shown.append(
-            f"{label}: " + " → ".join(_value(key, one, names) for one in (value if is_pair else [value]))
-        )
-    return shown
+        if all(isinstance(one, dict) for one in values):
+            inner = {name: [one.get(name) for one in values] for name in values[-1]}
+            yield from _changes({name: own if len(own) == 2 else own[0] for name, own in inner.items()})
+        elif not any(isinstance(one, list | dict) for one in values):
+            yield key, values
 
 
 def _value(key: str, value: object, names: dict[UUID, str]) -> str:

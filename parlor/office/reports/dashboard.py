@@ -5,15 +5,15 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.shortcuts import render
 
-from parlor.access import StaffRequest, staff_page
+from parlor.access import StaffRequest
 from parlor.office.reports import charts
+from parlor.office.reports.access import figures_page
 from parlor.office.reports.asking import SpanForm, entries_link, link
 from parlor.office.reports.breakdowns import breakdowns
 from parlor.office.reports.houses import owned_posts
 from parlor.office.reports.listings import frame, refused, span_text
 from parlor.office.reports.tiles import tiles_of
 from tables import clock
-from tables.models import Role
 from tables.reports.figures import figures_by_date, figures_of, past_games_by_date, total_of, usual_figures
 from tables.reports.people import owed_now
 from tables.reports.spans import Span
@@ -23,7 +23,7 @@ TODAYS_TILES = ("sales", "games", "guests", "table_use")
 TREND_DATES, WEEK_DATES = 14, 28
 
 
-@staff_page(Role.MANAGER)
+@figures_page
 def dashboard(request: StaffRequest) -> HttpResponseBase:
     form = SpanForm(request)
     if not form.is_valid():
@@ -43,12 +43,16 @@ def _today(form: SpanForm) -> dict[str, Any]:
     day = today.days(form.house).last()
     if day is None:
         return {}
-    usual = usual_figures(form.house, form.today, so_far=day.is_open)
+    usual = usual_figures(form.house, form.today, so_far=True) if day.is_open else []
+    # Where the house is not usually open yet at this hour, whole days say more than a row of zeros.
+    if not (is_so_far := any(one.open_seconds for one in usual)):
+        usual = usual_figures(form.house, form.today, so_far=False)
     tiles = tiles_of(today, figures_of(form.house, today), total_of(usual), shared_by=len(usual))
     return {
         "today": day,
         "todays_tiles": [tiles[name] for name in TODAYS_TILES],
         "usual_weeks": len(usual),
+        "usual_is_so_far": is_so_far,
         "as_of": clock.now(),
         "tokens_out_url": entries_link(today, "tokens_out"),
     }
@@ -63,7 +67,8 @@ def _period(form: SpanForm) -> dict[str, Any]:
     now, before = (total_of(known[date] for date in one.dates() if date in known) for one in (span, compared))
     last_day = span.days(house).last()
     return {
-        "is_empty": not now.days,
+        "days_open": now.days,
+        "days_open_before": before.days,
         "is_running": bool(last_day and last_day.is_open),
         "compared": span_text(compared),
         "tiles": tiles_of(span, now, before).values(),

@@ -1,5 +1,6 @@
 """The entries behind a figure of money, and the whole journal, leg by leg."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -42,14 +43,14 @@ def entries(form: EntriesForm) -> Listing:
 
     def rows_of(shares: list[tuple[UUID, int]]) -> list[Row]:
         cells = _entry_cells(house, [id for id, _share in shares])
-        return [[*cells[id], share] for id, share in shares]
+        return [_with_amount(cells[id], share) for id, share in shares]
 
     listing = Listing(
         _title(house, figure, **narrowed),
-        [*_entry_columns(), *numbers(_("Amount"))],
+        _with_amount(_entry_columns(), Column(_("Amount"), is_number=True)),
         measures.shares_by_entry(legs, figure),
         rows_of,
-        total=[_("Total"), *[None] * (len(_entry_columns()) - 1), measures.sum_of(legs, figure)],
+        total=_with_amount([None, _("Total"), *[None] * 5], measures.sum_of(legs, figure)),
     )
     if figure in measures.BALANCES:
         listing.context = {"span": None, "dates": None, "form": None}
@@ -94,6 +95,11 @@ def journal(form: SpanForm) -> Listing:
         ),
         rows_of,
     )
+
+
+def _with_amount(cells: Sequence[Any], amount: Any) -> list[Any]:
+    """After the entry's kind, where a phone shows it without scrolling."""
+    return [*cells[:4], amount, *cells[4:]]
 
 
 def _entry_columns(*, brief: bool = False) -> list[Column]:

@@ -14,7 +14,7 @@ from tables.reports.people import owed_now
 def owned_posts(request: StaffRequest) -> list[Staff]:
     """A PIN is good for one house: only the owner who gave the password sees their others."""
     staff = request.staff
-    if staff.user_id != request.user.pk or not staff.holds(Role.OWNER):
+    if staff.user_id is None or staff.user_id != request.user.pk or not staff.holds(Role.OWNER):
         return [staff]
     posts = Staff.objects.filter(user_id=staff.user_id, is_active=True, role=Role.OWNER)
     return list(posts.select_related("house").order_by("house__created_at", "house__name"))
@@ -40,7 +40,7 @@ def houses(form: SpanForm) -> Listing:
     rows.append([_("Owed to guests now"), *owed, sum(owed)])
     return Listing(
         _("Houses side by side"),
-        [Column(_("Figure")), *numbers(*(post.house.name for post in posts), _("Total"))],
+        [Column(_("Figure"), wraps=True), *numbers(*(post.house.name for post in posts), _("Total"))],
         rows,
         note=_("To open another house's figures, switch to that house."),
         template="office/reports/houses.html",

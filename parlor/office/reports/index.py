@@ -3,14 +3,14 @@
 from django.http import HttpResponseBase
 from django.shortcuts import render
 
-from parlor.access import StaffRequest, staff_page
+from parlor.access import StaffRequest
+from parlor.office.reports.access import figures_page
 from parlor.office.reports.asking import SpanForm
 from parlor.office.reports.houses import owned_posts
 from parlor.office.reports.listings import frame, refused
-from tables.models import Role
 
 
-@staff_page(Role.MANAGER)
+@figures_page
 def index(request: StaffRequest) -> HttpResponseBase:
     form = SpanForm(request)
     if not form.is_valid():

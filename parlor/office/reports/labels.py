@@ -10,13 +10,13 @@ from tables.books.kinds import CashFlow, Discount, EntryKind
 from tables.days.drawer import Category
 from tables.houses.profiles import house_rates
 from tables.models import House
+from tables.sales.models import CashlessMethod, Tag
 
 SALE_KINDS = {
     "game_fee": _("Game fees"),
     "top_fee": _("Top fees"),
     "pass": _("Time passes"),
-    "rental": pgettext_lazy("kind of sale", "Table rental"),
-    "goods": pgettext_lazy("kind of sale", "Goods"),
+    **dict(Tag.choices),
 }
 DISCOUNTS = dict(Discount.choices)
 CATEGORIES = dict(Category.choices)
@@ -81,7 +81,8 @@ def rate_names(house: House) -> dict[str, str]:
 
 
 def method_names(house: House) -> dict[str, str]:
-    return {}
+    methods = CashlessMethod.objects.filter(house=house).order_by("position")
+    return {str(id): name for id, name in methods.values_list("id", "name")}
 
 
 def tax_label(rate: int) -> str:

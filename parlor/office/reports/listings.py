@@ -15,11 +15,11 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from parlor.access import StaffRequest, staff_page
+from parlor.access import StaffRequest
+from parlor.office.reports.access import figures_page
 from parlor.office.reports.asking import FilterForm, SpanForm
 from parlor.spreadsheets.writing import Row, spreadsheet_response
 from parlor.templatetags.figures import amount
-from tables.models import Role
 from tables.reports.spans import Span
 
 Form = TypeVar("Form", bound=FilterForm)
@@ -88,7 +88,7 @@ def report_page(
     """Make a managers' page of a function from a valid form to its listing. `?format=` downloads it."""
 
     def wrap(build: Callable[[Form], Listing]) -> Callable[..., HttpResponseBase]:
-        @staff_page(Role.MANAGER)
+        @figures_page
         @wraps(build)
         def view(request: StaffRequest, /) -> HttpResponseBase:
             form = form_class(request)

@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from parlor.access import StaffRequest, staff_page
+from parlor.access import StaffRequest
 from parlor.office.reports import labels
+from parlor.office.reports.access import figures_page
 from parlor.office.reports.asking import SpanForm, entries_link, link
 from parlor.office.reports.breakdowns import breakdowns
 from parlor.office.reports.labels import in_order, worded
@@ -17,7 +18,7 @@ from parlor.office.reports.listings import Column, Linked, Listing, numbers, per
 from parlor.spreadsheets.writing import Row, spreadsheet_response
 from tables.days.report import report_of
 from tables.houses.profiles import token_names
-from tables.models import Day, Role, Staff
+from tables.models import Day, Staff
 from tables.records import find
 from tables.reports.figures import Figures, figures_by_date, figures_of, past_games, sales_of_day, total_of
 from tables.reports.spans import MOST_DATES, Span
@@ -90,7 +91,7 @@ def _used(known: Mapping[str, object], by_date: Mapping[datetime.date, Figures],
     return in_order(known, codes)
 
 
-@staff_page(Role.MANAGER)
+@figures_page
 def daily_export(request: StaffRequest, day_id: str, format: str) -> HttpResponseBase:
     day = find(Day.objects.filter(house=request.house, date__isnull=False), day_id)
     assert day.date

@@ -45,7 +45,7 @@
         y: { beginAtZero: true, ticks: { precision: 0, maxTicksLimit: 6 } },
       },
       plugins: {
-        legend: { position: "bottom", labels: { usePointStyle: true, sort: (a, b) => a.datasetIndex - b.datasetIndex } },
+        legend: { position: "bottom", labels: { usePointStyle: true, boxHeight: 9, sort: (a, b) => a.datasetIndex - b.datasetIndex } },
         tooltip: { callbacks: { title: ([item]) => points[item.dataIndex].title } },
       },
     },

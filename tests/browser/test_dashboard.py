@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+from tests.shop import PASSWORD
+from tests.trading import Trader
+
+DRAWN = "Chart.getChart(document.querySelector('canvas')).data.datasets[0].data[0]"
+
+
+def test_a_manager_goes_from_the_dashboard_on_a_phone_down_to_one_entry(new_page, assert_accessible):
+    shop = Trader()
+    with shop.trading(0) as visits:
+        shop.play(visits, 0, 19, 21)
+    page = new_page(390, 844)
+    page.goto("/office/")
+    page.fill("[name=username]", "t-manager")
+    page.fill("[name=password]", PASSWORD)
+    page.press("[name=password]", "Enter")
+    page.wait_for_url("**/office/")
+
+    assert page.evaluate(DRAWN) == 1300
+    page.get_by_role("radio", name="来客数").check()
+    assert page.evaluate(DRAWN) == 4
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert_accessible(page)
+
+    page.locator(".timeline rect").click()
+    expect(page.locator("#sheet")).to_contain_text("会員A")
+    page.keyboard.press("Escape")
+
+    page.locator(".tiles a").first.click()
+    expect(page.locator("tr.total")).to_contain_text("1,300")
+    assert_accessible(page)
+    page.get_by_role("link", name="ゲーム結果").click()
+    expect(page.locator("#sheet")).to_be_visible()

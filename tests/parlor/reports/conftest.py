@@ -1,0 +1,26 @@
+import pytest
+
+from tests.trading import Trader
+
+
+@pytest.fixture
+def trader(db):
+    """One closed day with a game, 100 short."""
+    shop = Trader()
+    with shop.trading(0, short=100) as visits:
+        shop.play(visits, 0, 19, 20)
+    return shop
+
+
+@pytest.fixture
+def sign_in(client):
+    def as_caller(caller):
+        client.force_login(caller.staff.user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return as_caller
+
+
+@pytest.fixture
+def office(trader, sign_in):
+    return sign_in(trader.manager)
