@@ -7,6 +7,7 @@ from tables.books.kinds import EntryKind
 from tables.books.reversals import REVERSIBLE, reverse_entry
 from tables.books.undo_window import UNDO_WINDOW
 from tables.errors import Conflict
+from tables.games.seat_snapshots import restore_seats
 from tables.games.starting import withdraw_start
 from tables.houses.models import Staff
 from tables.records import Id, find
@@ -34,6 +35,8 @@ def undo_action(write: Write, *, audit_line_id: Id) -> Answer:
             withdraw_start(write, game_id=line.subject)
         elif line.action == "move_table" and line.subject:
             move_table(write, table_id=line.subject, to_table_id=line.details["from"])
+        elif "seats" in line.details:
+            restore_seats(write, line.details["seats"])
     write.details = {"undid": line.id}
     return {"id": line.subject}
 
@@ -43,4 +46,4 @@ def _can_undo(line: AuditLine) -> bool:
         return False
     if line.entry:
         return line.entry.kind in REVERSIBLE and line.entry.kind != EntryKind.FLOAT
-    return line.action in ("start_game", "move_table") or "floor" in line.details
+    return line.action in ("start_game", "move_table") or "floor" in line.details or "seats" in line.details

@@ -7,8 +7,10 @@ from tables.errors import Conflict
 from tables.games.gifts import gifts_by_slot, gifts_paid
 from tables.games.lookup import rate_of_game, reprice
 from tables.games.models import Seat
+from tables.games.seat_snapshots import undoable_seats
 from tables.prices.terms import Terms, earns_gifts
 from tables.records import Id
+from tables.seating import moves
 from tables.seating.chairs import require_accepts, seated_at, send_to_queue, sit
 from tables.seating.wishes import apart_warnings
 from tables.visits.lookup import present_crew, present_guest, present_visit, require_not_playing
@@ -31,23 +33,18 @@ def hand_over_seat(
     others = [visit for visit in seated_at(seat.game.table) if visit != leaver]
     confirm_warnings(apart_warnings([*others, newcomer], newcomer), confirm)
 
-    seat.player, seat.cover = newcomer, None
-    if takes_result and seat.visit_id != newcomer.id:
-        if gifts_by_slot(gifts_paid(seat.game))[seat.slot]:
-            message = _(
-                "%(name)s has been paid a gift in this game. Leave them the result, or reverse the gift."
-            )
-            raise Conflict("gift_paid", message % {"name": seat.visit.name}, "takes_result")
-        seat.visit = newcomer
-        seat.terms = Terms.model_validate(seat.terms).with_gifts(earns_gifts(write.house, newcomer)).stored()
-    if takes_fee:
-        seat.payer = newcomer
-        reprice(write, seat)
-    seat.save()
-    leaver.intent = Visit.Intent.LAST
-    send_to_queue(write, [leaver])
-    sit(newcomer, seat.game.table, seat.position)
     write.details = {"to": newcomer.id, "takes_result": takes_result, "takes_fee": takes_fee}
+    with undoable_seats(write):
+        seat.player, seat.cover = newcomer, None
+        if takes_result and seat.visit_id != newcomer.id:
+            _pass_result(write, seat, newcomer)
+        if takes_fee:
+            seat.payer = newcomer
+            reprice(write, seat)
+        seat.save()
+        leaver.intent = Visit.Intent.LAST
+        send_to_queue(write, [leaver])
+        sit(newcomer, seat.game.table, seat.position)
     return {"id": leaver.id}
 
 
@@ -59,11 +56,27 @@ def cover_seat(write: Write, *, visit_id: Id, crew_visit_id: Id | None) -> Answe
     crew = present_crew(write, crew_visit_id) if crew_visit_id else None
     if crew:
         require_not_playing([crew])
-    seat.cover = crew
-    seat.save(update_fields=["cover"])
-    Visit.objects.filter(pk=guest.pk).update(is_away=crew is not None)
     write.details = {"crew": crew.id if crew else None}
+    with undoable_seats(write):
+        seat.cover = crew
+        seat.save(update_fields=["cover"])
+        Visit.objects.filter(pk=guest.pk).update(is_away=crew is not None)
     return {"id": guest.id}
+
+
+@use_case()
+def swap_seats(write: Write, *, visit_id: Id, other_id: Id, confirm: bool = False) -> Answer:
+    """A swap that can be undone in mid-game too."""
+    with undoable_seats(write):
+        return moves.swap_seats(write, visit_id=visit_id, other_id=other_id, confirm=confirm)
+
+
+def _pass_result(write: Write, seat: Seat, newcomer: Visit) -> None:
+    if gifts_by_slot(gifts_paid(seat.game))[seat.slot]:
+        message = _("%(name)s has been paid a gift in this game. Leave them the result, or reverse the gift.")
+        raise Conflict("gift_paid", message % {"name": seat.visit.name}, "takes_result")
+    seat.visit = newcomer
+    seat.terms = Terms.model_validate(seat.terms).with_gifts(earns_gifts(write.house, newcomer)).stored()
 
 
 def _running_seat(visit: Visit) -> Seat:

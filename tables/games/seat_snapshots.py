@@ -1,0 +1,56 @@
+"""Noting how an action changed the seats of running games, so that it can be undone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from tables.errors import Conflict
+from tables.games.gifts import gifts_by_slot, gifts_paid
+from tables.games.lookup import rate_of_game
+from tables.games.models import Seat
+from tables.prices.terms import Terms, perks_are_free
+from tables.seating.chairs import require_accepts
+from tables.seating.snapshots import Changes, Rows, undoable_floor
+from tables.visits.lookup import present_visit, require_not_playing
+from tables.writing.path import Write, plain
+
+_PEOPLE = ("visit_id", "payer_id", "player_id", "cover_id")
+
+
+@contextmanager
+def undoable_seats(write: Write) -> Iterator[None]:
+    """As `undoable_floor`, and also note who plays, covers, bears and pays for each seat."""
+    before = _seats(write)
+    with undoable_floor(write):
+        yield
+    after = _seats(write)
+    if changes := {id: [was, after[id]] for id, was in before.items() if was != after[id]}:
+        write.details["seats"] = changes
+
+
+def restore_seats(write: Write, changes: Changes) -> None:
+    """Put the seats back as `undoable_seats` found them, unless their game or people have moved on."""
+    seats = _seats(write)
+    for id, (was, after) in changes.items():
+        if seats.get(id) != after or not _can_return(write, Seat.objects.get(pk=id), was, after):
+            raise Conflict(
+                "floor_moved_on", _("The floor has changed since, so this cannot be undone at once.")
+            )
+        Seat.objects.filter(pk=id).update(**was)
+
+
+def _seats(write: Write) -> Rows:
+    running = Seat.objects.filter(game__house=write.house, is_running=True)
+    return {row.pop("id"): row for row in plain(list(running.values("id", "position", "terms", *_PEOPLE)))}
+
+
+def _can_return(write: Write, seat: Seat, was: dict[str, Any], after: dict[str, Any]) -> bool:
+    people = {was[role]: present_visit(write, was[role]) for role in _PEOPLE if was[role]}
+    returning = {was["player_id"], was["cover_id"]} - {after["player_id"], after["cover_id"], None}
+    require_not_playing([people[id] for id in returning])
+    require_accepts(people[was["player_id"]], rate_of_game(seat.game))
+    if was["visit_id"] != after["visit_id"] and gifts_by_slot(gifts_paid(seat.game))[seat.slot]:
+        return False
+    return perks_are_free(people[was["payer_id"]], Terms.model_validate(was["terms"]), seat.game_id)
