@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -15,6 +15,7 @@ from tables.errors import NotFound
 from tables.models import House, Role, Staff
 
 Arguments = ParamSpec("Arguments")
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 ACTING = "acting_staff"
 
 
@@ -56,6 +57,12 @@ def staff_page(
         return guarded
 
     return wrap
+
+
+def public(view: View) -> View:
+    """Declare that a view needs no role. A test fails on any route that declares nothing."""
+    view.required_role = None  # type: ignore[attr-defined]
+    return view
 
 
 def acting_staff(request: HttpRequest) -> Staff | None:

@@ -1,11 +1,12 @@
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from parlor.access import public
 from parlor.health import healthz
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="desk:board"), name="home"),
-    path("healthz", healthz, name="healthz"),
+    path("", public(RedirectView.as_view(pattern_name="desk:board")), name="home"),
+    path("healthz", public(healthz), name="healthz"),
     path("", include("parlor.accounts.urls")),
     path("setup/", include("parlor.setup.urls")),
     path("desk/", include(("parlor.desk.urls", "desk"))),

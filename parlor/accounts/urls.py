@@ -2,12 +2,13 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.views.i18n import set_language
 
+from parlor.access import public
 from parlor.accounts import views
 
 urlpatterns = [
-    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("language/", set_language, name="language"),
+    path("sign-in/", public(views.SignIn.as_view()), name="sign-in"),
+    path("sign-out/", public(LogoutView.as_view()), name="sign-out"),
+    path("language/", public(set_language), name="language"),
     path("terminal/", views.terminal, name="terminal"),
     path("terminal/pin/", views.own_pin, name="own-pin"),
     path("terminal/house/", views.switch_house, name="switch-house"),

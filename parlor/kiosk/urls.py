@@ -1,5 +1,6 @@
 from django.urls import path
 
+from parlor.access import public
 from parlor.kiosk import desk, entrance, guest, idle
 from tables.kiosks.models import GuestCall
 
@@ -11,7 +12,7 @@ urlpatterns = [
     path("prices/", idle.prices_tab, name="prices"),
     path("payouts/", idle.payouts_tab, name="payouts"),
     path("call/", idle.call_staff, name="call"),
-    path("pair/", entrance.pair, name="pair"),
+    path("pair/", public(entrance.pair), name="pair"),
     path("sign-in/", entrance.sign_in, name="sign-in"),
     path("scan/", entrance.scan, name="scan"),
     path("pin/", entrance.choose_pin, name="choose-pin"),
@@ -22,7 +23,7 @@ urlpatterns = [
     path("me/standings/", guest.own_standings, name="own-standings"),
     path("me/call/", guest.ask, {"kind": GuestCall.Kind.STAFF}, name="ask-staff"),
     path("me/last-game/", guest.ask, {"kind": GuestCall.Kind.LAST_GAME}, name="ask-last-game"),
-    path("phone/<uuid:visit_id>/<slug:token>/", guest.phone, name="phone"),
+    path("phone/<uuid:visit_id>/<slug:token>/", public(guest.phone), name="phone"),
     path("desk/members/<uuid:member_id>/", desk.access, name="access"),
     path("desk/members/<uuid:member_id>/pin-code/", desk.pin_code, name="pin-code"),
     path("desk/members/<uuid:member_id>/unlock/", desk.unlock, name="unlock"),

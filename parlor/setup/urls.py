@@ -1,5 +1,6 @@
 from django.urls import path
 
+from parlor.access import public
 from parlor.setup import views
 
-urlpatterns = [path("<str:secret>/", views.setup, name="setup")]
+urlpatterns = [path("<str:secret>/", public(views.setup), name="setup")]
