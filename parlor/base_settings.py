@@ -76,6 +76,9 @@ TEMPLATES: list[dict[str, Any]] = [
     }
 ]
 
+REDIS_URL = ""
+SENDS_MAIL = False
+
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 # Browsers ask each time whether an asset has changed, so an upgrade never meets an old script.

@@ -1,9 +1,15 @@
 """Pages for requests that cannot be served."""
 
+import errno
+import sqlite3
+import sys
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+
+POSTGRESQL_DISK_FULL = "53100"
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -23,11 +29,33 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    status, code = 500, "server_error"
     message = _("Something went wrong. It is safe to try again: nothing is recorded twice.")
+    # Django calls this while it handles the exception, whether a view or a middleware raised it.
+    if cause := storage_failure(sys.exception()):
+        status, code, message = 507, "disk_full", cause
     if request.path_info.startswith("/api/") or "HX-Request" in request.headers:
-        return _error(request, 500, "server_error", message)
+        return _error(request, status, code, message)
     # Without the request, so that no context processor touches a database that may be the cause.
-    return HttpResponse(render_to_string("error.html", {"message": message}), status=500)
+    return HttpResponse(render_to_string("error.html", {"message": message}), status=status)
+
+
+def storage_failure(error: BaseException | None) -> str | None:
+    """What to tell people, if this error or one that led to it comes from a disk that takes no more."""
+    while error:
+        sqlite_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if (
+            # SQLite reports a quota, or no room for its shared memory, as a plain I/O error.
+            sqlite_code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+            or getattr(error, "sqlstate", None) == POSTGRESQL_DISK_FULL
+            or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        ):
+            return _(
+                "The disk of Parlor's computer is full or cannot be written to, so this was not saved. "
+                "Earlier records are safe. Free some space, then try again."
+            )
+        error = error.__cause__ or error.__context__
+    return None
 
 
 def _error(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:

@@ -6,6 +6,7 @@ import ipaddress
 import logging
 import signal
 import socket
+import sys
 from argparse import ArgumentParser
 from typing import TextIO
 
@@ -20,7 +21,9 @@ from django.utils.translation import gettext as _
 from waitress.server import create_server
 
 from ledger import triggers
-from parlor.data_folder import startup_lock
+from parlor.backups.databases import is_from_newer_version
+from parlor.data_folder import marked_as_served, startup_lock
+from parlor.jobs.threads import start_job_threads
 from parlor.setup.link import setup_path
 
 EVERY_ADDRESS = "0.0.0.0"
@@ -40,7 +43,7 @@ def prepare_database() -> None:
         with startup_lock(settings.DATA_DIR):
             # Migrating lifts the triggers for a moment, so a database that is up to date is left alone.
             if _needs_migrating():
-                call_command("migrate", interactive=False, verbosity=0)
+                call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
             absent = triggers.missing(connection)
     except DatabaseError as error:
         message = _("The database %(name)s cannot be used: %(cause)s")
@@ -53,7 +56,7 @@ def prepare_database() -> None:
 def _needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
     known = executor.loader
-    if any(app in known.migrated_apps for app, _name in known.applied_migrations - known.graph.nodes.keys()):
+    if is_from_newer_version(known):
         raise CommandError(_("This data was saved by a newer version of Parlor. Update Parlor first."))
     if executor.migration_plan(known.graph.leaf_nodes()):
         return True
@@ -68,7 +71,7 @@ def _needs_migrating() -> bool:
 def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
     """Prepare the database, then serve until Ctrl-C or SIGTERM."""
     # The port comes first: if Parlor is already running, its database must not be migrated under it.
-    with _listen(host, port) as listener:
+    with _listen(host, port) as listener, marked_as_served(settings.DATA_DIR):
         prepare_database()
         server = create_server(
             get_wsgi_application(),
@@ -82,6 +85,8 @@ def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
         address, bound_port = listener.getsockname()[:2]
         lines = greeting(address, bound_port, network_addresses(), setup_path())
         connection.close()
+        if not settings.REDIS_URL:
+            start_job_threads()
         # Waitress answers KeyboardInterrupt by letting running requests finish.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with contextlib.suppress(KeyboardInterrupt):
@@ -128,7 +133,7 @@ def greeting(host: str, port: int, own_addresses: list[str], setup: str | None) 
             *(f"  {site}/" for site in for_tablets),
         ]
     elif bound.is_loopback:
-        lines.append(_("Only this computer can connect. To let tablets connect, start without --host."))
+        lines.append(_("Only this computer can connect. To let tablets connect, start with --host 0.0.0.0."))
     else:
         lines.append(_("No address on the shop's network was found. Check this computer's connection."))
     lines.append(_("Data folder: %(folder)s") % {"folder": settings.DATA_DIR})

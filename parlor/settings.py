@@ -1,4 +1,4 @@
-"""The settings of an installation: the base settings, plus its data folder, database and cache."""
+"""The settings of an installation: the base settings, plus its data folder and services."""
 
 import os
 import sqlite3
@@ -7,7 +7,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from parlor.base_settings import *  # noqa: F403
-from parlor.base_settings import DATA_DIR
+from parlor.base_settings import DATA_DIR, MIDDLEWARE
 from parlor.data_folder import secret_key
 
 try:
@@ -50,3 +50,26 @@ if REDIS_URL := os.environ.get("REDIS_URL", ""):
     }
 else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+
+if email_url := os.environ.get("EMAIL_URL"):
+    globals().update(environ.Env.email_url_config(email_url))
+    DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", "")
+    if not DEFAULT_FROM_EMAIL:
+        raise ImproperlyConfigured(
+            "EMAIL_URL を使うときは、差出人のアドレスを EMAIL_FROM に設定してください。\n"
+            "With EMAIL_URL, set EMAIL_FROM to the sender's address."
+        )
+    EMAIL_TIMEOUT = 30
+    SENDS_MAIL = True
+
+if https_hosts := os.environ.get("PARLOR_HTTPS_HOSTS", "").replace(",", " ").split():
+    # `localhost` lets a supervisor ask for /healthz without going through the proxy.
+    ALLOWED_HOSTS = [*https_hosts, "localhost"]
+    MIDDLEWARE = ["parlor.proxy.take_forwarded_address", *MIDDLEWARE]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin"  # type: ignore[assignment]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True

@@ -14,8 +14,11 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from parlor.access import StaffRequest, staff_page
+from parlor.jobs import transfers
+from parlor.jobs.pages import import_in_background
 from parlor.office.administration.actions import ButtonForm
-from parlor.office.imports.running import Report, player_names, run_import
+from parlor.office.imports.previews import preview_context
+from parlor.office.imports.running import run_import
 from parlor.office.imports.samples import SAMPLES
 from parlor.sheets import done, form_sheet
 from parlor.spreadsheets import limits
@@ -46,22 +49,13 @@ def imports(request: StaffRequest) -> HttpResponse:
 @require_POST
 def upload(request: StaffRequest, kind: Import.Kind) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES)
-    context: dict[str, Any] = {"checked": kind}
     if not form.is_valid():
-        context["refusal"] = " ".join(str(errors[0]) for errors in form.errors.values())
-    else:
-        try:
-            report = _run(request, kind, **form.cleaned_data)
-        except Refusal as refusal:
-            context["refusal"] = refusal.message
-        else:
-            if report.is_stored:
-                messages.success(request, report.summary)
-                return HttpResponseClientRefresh() if request.htmx else redirect("office:imports")
-            context |= {"report": report, "games": _sample_games(report)}
-    return (
-        render(request, "office/imports/preview.html", context) if request.htmx else _page(request, context)
-    )
+        causes = " ".join(str(errors[0]) for errors in form.errors.values())
+        return _preview(request, kind, {"refusal": causes})
+    try:
+        return _take(request, kind, **form.cleaned_data)
+    except Refusal as refusal:
+        return _preview(request, kind, {"refusal": refusal.message})
 
 
 @staff_page(Role.MANAGER)
@@ -85,24 +79,27 @@ def withdraw(request: StaffRequest, import_id: UUID) -> HttpResponse:
     )
 
 
-def _run(request: StaffRequest, kind: Import.Kind, file: Any, allow_strangers: bool, store: str) -> Report:
+def _take(
+    request: StaffRequest, kind: Import.Kind, file: Any, allow_strangers: bool, store: str
+) -> HttpResponse:
     data = file.read(limits.MAX_BYTES + 1)
     dry_run = store != hashlib.sha256(data).hexdigest()
-    return run_import(Caller(request.staff), kind, data, dry_run=dry_run, allow_strangers=allow_strangers)
+    if request.htmx and len(data) > transfers.LONG_IMPORT_BYTES:
+        job = transfers.start_import(
+            request.staff, kind, data, dry_run=dry_run, allow_strangers=allow_strangers
+        )
+        return import_in_background(request, job)
+    report = run_import(Caller(request.staff), kind, data, dry_run=dry_run, allow_strangers=allow_strangers)
+    if not report.is_stored:
+        return _preview(request, kind, preview_context(report))
+    messages.success(request, report.summary)
+    return HttpResponseClientRefresh() if request.htmx else redirect("office:imports")
 
 
-def _sample_games(report: Report) -> list[dict[str, Any]]:
-    names = player_names(report.games)
-    return [
-        {
-            "game": game,
-            "seats": [
-                (game.ranks[at], names.get(player.member_id, player.name), game.tenths and game.tenths[at])
-                for at, player in enumerate(game.players)
-            ],
-        }
-        for game in report.games
-    ]
+def _preview(request: StaffRequest, kind: Import.Kind, context: dict[str, Any]) -> HttpResponse:
+    if request.htmx:
+        return render(request, "office/imports/preview.html", context)
+    return _page(request, {**context, "checked": kind})
 
 
 def _page(request: StaffRequest, context: dict[str, Any]) -> HttpResponse:

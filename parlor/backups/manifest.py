@@ -1,0 +1,76 @@
+"""The table that makes a SQLite file a backup: the format's version, and a digest of everything else."""
+
+import contextlib
+import hashlib
+import json
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from parlor.backups.errors import BackupError
+
+FORMAT = 1
+TABLE = "parlor_backup"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    made_at: datetime
+    key_mark: str
+
+
+def key_mark() -> str:
+    """Tells one installation's secret key from another's, without giving it away."""
+    return salted_hmac("backup", "", algorithm="sha256").hexdigest()[:8]
+
+
+def seal(file: sqlite3.Connection, made_at: datetime) -> None:
+    file.execute(f"CREATE TABLE {TABLE} (format INTEGER, made_at TEXT, key_mark TEXT, digest TEXT)")
+    row = [FORMAT, made_at.isoformat(), key_mark(), _digest(file)]
+    file.execute(f"INSERT INTO {TABLE} VALUES (?, ?, ?, ?)", row)
+
+
+def checked_manifest(path: Path) -> Manifest:
+    """Read the whole file, without changing it, and refuse it unless it is exactly as it was sealed."""
+    if not path.is_file():
+        raise BackupError(_("There is no file %(path)s.") % {"path": path})
+    try:
+        address = f"{path.resolve().as_uri()}?immutable=1"
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as file:
+            return _checked(file)
+    except (sqlite3.Error, ValueError, TypeError) as error:
+        message = _("%(path)s is damaged, or is not a backup of Parlor: %(cause)s")
+        raise BackupError(message % {"path": path, "cause": error}) from error
+
+
+def newer_version() -> BackupError:
+    return BackupError(_("This data was saved by a newer version of Parlor. Update Parlor first."))
+
+
+def _checked(file: sqlite3.Connection) -> Manifest:
+    (format,) = file.execute(f"SELECT max(format) FROM {TABLE}").fetchone()
+    if format > FORMAT:
+        raise newer_version()
+    (finding,) = file.execute("PRAGMA integrity_check(1)").fetchone()
+    if finding != "ok":
+        raise sqlite3.DatabaseError(finding)
+    made_at, mark, digest = file.execute(f"SELECT made_at, key_mark, digest FROM {TABLE}").fetchone()
+    # SQLite checks its own structure, but would not notice a changed letter in a name.
+    if digest != _digest(file):
+        raise sqlite3.DatabaseError(_("Its contents have changed since it was made."))
+    return Manifest(datetime.fromisoformat(made_at), mark)
+
+
+def _digest(file: sqlite3.Connection) -> str:
+    digest = hashlib.sha256()
+    listing = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name != ? ORDER BY name"
+    for name, definition in file.execute(listing, [TABLE]).fetchall():
+        digest.update(definition.encode())
+        rows = file.execute('SELECT * FROM "{}" ORDER BY rowid'.format(name.replace('"', '""')))
+        while batch := rows.fetchmany(1000):
+            digest.update(json.dumps(batch, default=bytes.hex).encode())
+    return digest.hexdigest()

@@ -1,0 +1,87 @@
+"""Writing a backup: one SQLite file, whichever database it comes from."""
+
+import contextlib
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from django.contrib.sessions.models import Session
+from django.db import Error, connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils.translation import gettext as _
+
+from parlor.backups import databases
+from parlor.backups.errors import BackupError
+from parlor.backups.manifest import checked_manifest, newer_version, seal
+from tables import clock
+
+DRAFT_PREFIX = ".parlor-draft-"
+
+
+def write_backup(path: Path) -> None:
+    """Save the last committed state without holding up a writer. The file appears only once it is checked."""
+    made_at = clock.now()
+    with _draft_of(path) as draft:
+        with databases.second_connection(connection.settings_dict) as source:
+            if not MigrationRecorder(source).has_table():
+                raise BackupError(_("There is no data to back up yet. Check PARLOR_DATA_DIR."))
+            (_snapshot_sqlite if source.vendor == "sqlite" else _snapshot_postgresql)(source, draft)
+        with contextlib.closing(sqlite3.connect(draft)) as file, file:
+            _strip(file)
+            seal(file, made_at)
+
+
+def copy_backup(original: Path, path: Path) -> None:
+    with _draft_of(path) as draft:
+        shutil.copyfile(original, draft)
+
+
+@contextlib.contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.touch(mode=0o600)
+            yield draft
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            checked_manifest(draft)
+            draft.replace(path)
+    except (OSError, sqlite3.Error, Error) as error:
+        message = _("The backup could not be written to %(folder)s: %(cause)s")
+        cause = getattr(error, "strerror", None) or error
+        raise BackupError(message % {"folder": path.parent, "cause": cause}) from error
+
+
+def _snapshot_sqlite(source: databases.Database, draft: Path) -> None:
+    with source.cursor() as cursor:
+        # Unlike a copy of the pages, this leaves out what was deleted, such as an anonymised member's name.
+        cursor.execute("VACUUM INTO %s", [str(draft)])
+
+
+def _snapshot_postgresql(source: databases.Database, draft: Path) -> None:
+    with transaction.atomic(source.alias), databases.sqlite_file(draft) as target:
+        with source.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        loader = MigrationLoader(source)
+        if databases.is_from_newer_version(loader):
+            raise newer_version()
+        models = [MigrationRecorder.Migration, *databases.stored_models(databases.models_as_migrated(loader))]
+        databases.create_tables(models, target)
+        with transaction.atomic(target.alias):
+            databases.copy_rows(models, source, target)
+
+
+def _strip(file: sqlite3.Connection) -> None:
+    """Drop the triggers, which a restore installs anew, and the sessions, whose keys would sign anyone in."""
+    file.execute("PRAGMA secure_delete=ON")
+    file.execute("BEGIN")
+    for kind, name in file.execute("SELECT type, name FROM sqlite_master").fetchall():
+        if kind == "trigger":
+            file.execute(f'DROP TRIGGER "{name}"')
+        elif name == Session._meta.db_table:
+            file.execute(f"DELETE FROM {name}")

@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils.translation import gettext as _
+
+from parlor.backups.errors import BackupError
+from parlor.backups.manifest import checked_manifest
+from parlor.backups.saving import write_backup
+
+
+class Command(BaseCommand):
+    help = "Save every house to one file. Safe while serving."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="a new file, or a backup to replace")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        file = file.expanduser().resolve()
+        if not _may_replace(file):
+            message = _("%(path)s is already there and is not a backup. Give the name of a new file.")
+            raise CommandError(message % {"path": file})
+        try:
+            write_backup(file)
+        except BackupError as error:
+            raise CommandError(str(error)) from error
+        self.stdout.write(_("The backup is saved and checked: %(path)s") % {"path": file})
+
+
+def _may_replace(file: Path) -> bool:
+    """A slip of the hand must not write over the database, or over anything else."""
+    if not file.exists() or (file.is_file() and file.stat().st_size == 0):
+        return True
+    try:
+        checked_manifest(file)
+    except BackupError:
+        return False
+    return True

@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+
+from parlor.backups import shelf
+from parlor.backups.errors import BackupError
+
+
+class Command(migrate.Command):
+    help = "Back the database up, then bring its tables up to date."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not (options["plan"] or options["check_unapplied"]) and _changes_data(options["migration_name"]):
+            self._back_up()
+        super().handle(*args, **options)
+
+    def _back_up(self) -> None:
+        try:
+            path = shelf.back_up(shelf.Reason.UPGRADE)
+        except (BackupError, OSError) as error:
+            message = _("Nothing was upgraded, since no backup could be made first. %(cause)s")
+            raise CommandError(message % {"cause": error}) from error
+        self.stdout.write(_("The backup is saved and checked: %(path)s") % {"path": path})
+        try:
+            shelf.copy_to_chosen_folder(path)
+        except (BackupError, OSError) as error:
+            # An unplugged disk must not keep the shop from opening.
+            self.stderr.write(str(error))
+
+
+def _changes_data(target: str | None) -> bool:
+    executor = MigrationExecutor(connection)
+    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return bool(executor.loader.applied_migrations and (pending or target))

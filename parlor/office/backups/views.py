@@ -1,0 +1,122 @@
+"""Backups and checks of the books for the operator, and the daily report's recipients for each owner."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from ledger.locking import write_transaction
+from parlor.access import StaffRequest, staff_page
+from parlor.backups import shelf
+from parlor.backups.errors import BackupError
+from parlor.forms import ActionForm
+from parlor.jobs.planning import run_soon
+from parlor.office.administration.actions import PasswordForm, saving_page, saving_sheet
+from parlor.office.backups.operator import is_operator
+from parlor.office.backups.standing import is_old, standing_of
+from tables.errors import BadInput
+from tables.jobs.mail import recipients_of, set_report_recipients
+from tables.jobs.models import Job
+from tables.models import House, Role
+from tables.writing.path import Answer, Caller
+
+
+def operator_page(view: Callable[[StaffRequest], HttpResponse]) -> Callable[..., HttpResponseBase]:
+    @staff_page(Role.OWNER)
+    @wraps(view)
+    def guarded(request: StaffRequest, /) -> HttpResponse:
+        if is_operator(request):
+            return view(request)
+        return render(request, "office/backups/not_operator.html", status=403)
+
+    return guarded
+
+
+class FolderForm(PasswordForm):
+    folder = forms.CharField(
+        label=gettext_lazy("Folder for a second copy"),
+        help_text=gettext_lazy(
+            "A folder on Parlor's computer: a USB disk, a network drive or a synced folder, "
+            "such as E:\\parlor. Leave it empty to keep no second copy."
+        ),
+        required=False,
+        max_length=500,
+    )
+
+    def __init__(self, request: StaffRequest) -> None:
+        super().__init__(request, initial={"folder": shelf.chosen_folder()})
+        self.ask_own_password()
+
+    def act(self, caller: Caller) -> Answer:
+        self.confirm_own_password()
+        try:
+            shelf.choose_folder(self.cleaned_data["folder"])
+        except BackupError as error:
+            raise BadInput("bad_folder", str(error), "folder") from error
+        run_soon(Job.Kind.BACKUP, language=get_language())
+        return {}
+
+
+class RecipientsForm(ActionForm):
+    addresses = forms.CharField(
+        label=gettext_lazy("Send the daily report to"),
+        help_text=gettext_lazy("One address to a line. It is sent after each close."),
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 4, "inputmode": "email", "autocapitalize": "none"}),
+    )
+
+    def act(self, caller: Caller) -> Answer:
+        return set_report_recipients(caller, addresses=self.cleaned_data["addresses"])
+
+
+@operator_page
+def backups(request: StaffRequest) -> HttpResponse:
+    backup = standing_of(Job.Kind.BACKUP)
+    checks = [(house, standing_of(Job.Kind.VERIFY, house)) for house in House.objects.order_by("created_at")]
+    context = {
+        "backup": backup,
+        "is_old": is_old(backup, request.house),
+        "checks": checks,
+        "is_busy": backup.is_waiting or any(check.is_waiting for _house, check in checks),
+        "own_folder": shelf.own_folder(),
+        "chosen_folder": shelf.chosen_folder(),
+        "kept": shelf.backups_in(shelf.own_folder()),
+    }
+    return render(request, "office/backups/page.html", context)
+
+
+@operator_page
+@require_POST
+def back_up_now(request: StaffRequest) -> HttpResponse:
+    run_soon(Job.Kind.BACKUP, language=get_language())
+    return redirect("office:backups")
+
+
+@operator_page
+@require_POST
+def verify_now(request: StaffRequest) -> HttpResponse:
+    with write_transaction():
+        for house in House.objects.all():
+            run_soon(Job.Kind.VERIFY, house, language=get_language())
+    return redirect("office:backups")
+
+
+@sensitive_post_parameters()
+@operator_page
+def choose_folder(request: StaffRequest) -> HttpResponse:
+    return saving_sheet(FolderForm(request), _("Folder for a second copy"))
+
+
+@staff_page(Role.OWNER)
+def report_mail(request: StaffRequest) -> HttpResponse:
+    form = RecipientsForm(request, initial={"addresses": "\n".join(recipients_of(request.house))})
+    mail = standing_of(Job.Kind.MAIL, request.house)
+    return saving_page(form, "office/backups/mail.html", mail=mail, sends_mail=settings.SENDS_MAIL)

@@ -1,0 +1,111 @@
+from datetime import timedelta
+
+import pytest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
+
+from parlor.access import ACTING
+from parlor.backups import shelf
+from parlor.jobs.running import run_due_jobs
+from tables import clock
+from tables.jobs.mail import recipients_of
+from tables.jobs.models import Job
+from tables.models import Visit
+from tests.parlor.backups.cast import command
+from tests.shop import ON_ACCOUNT, PASSWORD, Shop
+
+PAGES = ["backups", "back-up-now", "verify-now", "backup-folder"]
+
+
+def sign_in(client, caller):
+    client.force_login(caller.staff.user, "django.contrib.auth.backends.ModelBackend")
+    client.cookies["django_language"] = "en"
+
+
+def answers(client):
+    return {client.post(reverse(f"office:{name}")).status_code for name in PAGES}
+
+
+def warning(rf, caller):
+    request = rf.get("/")
+    request.staff, request.house, request.user = caller.staff, caller.staff.house, caller.staff.user
+    with translation.override("en"):
+        return render_to_string("office/backups/warning.html", request=request).strip()
+
+
+def test_a_manager_and_an_owner_acting_by_pin_are_kept_out(shop, client):
+    sign_in(client, shop.manager)
+    assert answers(client) == {403}
+    session = client.session
+    session[ACTING] = str(shop.owner.staff.id)
+    session.save()
+
+    assert answers(client) == {403}
+    assert not Job.objects.exists()
+
+
+def test_the_owner_of_one_house_among_several_must_be_named_operator(shop, client):
+    sign_in(client, shop.owner)
+    assert answers(client) == {200, 302}
+    Shop(ON_ACCOUNT, login="b")
+    assert answers(client) == {403}
+
+    command("set_operator", "A-Owner")
+    assert answers(client) == {200, 302}
+    command("set_operator", "a-owner", "--remove")
+    assert answers(client) == {403}
+
+
+def test_the_page_and_the_warning_follow_the_backups_and_the_checks(live_shop, client, rf):
+    sign_in(client, live_shop.owner)
+    guest = live_shop.arrive("A")
+    assert warning(rf, live_shop.owner) == ""
+    with clock.set_to(clock.now() + timedelta(days=3)):
+        assert "no good backup" in warning(rf, live_shop.manager)
+        assert "href" not in warning(rf, live_shop.manager)
+        for name in ("back-up-now", "back-up-now", "verify-now"):
+            client.post(reverse(f"office:{name}"))
+        run_due_jobs()
+        page = client.get(reverse("office:backups")).text
+        (backup,) = shelf.backups_in(shelf.own_folder())
+        assert (str(backup.path) in page, "No faults" in page, Job.objects.count()) == (True, True, 2)
+        assert warning(rf, live_shop.owner) == ""
+
+    Visit.objects.update(funds=1)
+    with clock.set_to(clock.now() + timedelta(days=4)):
+        client.post(reverse("office:verify-now"))
+        run_due_jobs()
+        assert f"Visit {guest} shows funds of 1" in client.get(reverse("office:backups")).text
+        assert "found faults: 1" in warning(rf, live_shop.owner)
+
+
+@pytest.mark.parametrize(
+    ("folder", "password", "cause"),
+    [
+        ("{tmp}", "a guess", "not your password"),
+        ("backups", PASSWORD, "whole path"),
+        ("{tmp}/absent", PASSWORD, "cannot be written to"),
+        ("{tmp}/data", PASSWORD, "outside the data folder"),
+        ("{tmp}", PASSWORD, None),
+    ],
+)
+def test_the_folder_needs_the_password_and_must_be_usable(shop, client, tmp_path, folder, password, cause):
+    sign_in(client, shop.owner)
+    typed = {"folder": folder.format(tmp=tmp_path), "own_password": password}
+
+    page = client.post(reverse("office:backup-folder"), typed, headers={"HX-Request": "true"}).text
+
+    assert cause in page if cause else page == ""
+    assert (shelf.chosen_folder(), Job.objects.count()) == ((None, 0) if cause else (tmp_path, 1))
+
+
+def test_each_owner_sets_their_own_recipients_and_a_bad_address_is_named(shop, account_shop, client):
+    sign_in(client, shop.owner)
+    address = reverse("office:report-mail")
+
+    assert "b@ is not an e-mail address" in client.post(address, {"addresses": "a@example.com b@"}).text
+    client.post(address, {"addresses": "a@example.com"})
+    assert (recipients_of(shop.house), recipients_of(account_shop.house)) == (["a@example.com"], [])
+    client.post(address, {"addresses": ""})
+    assert recipients_of(shop.house) == []

@@ -1,0 +1,160 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.core.mail.backends.locmem import EmailBackend
+from django.db import connection
+
+from parlor.backups import shelf
+from parlor.backups.manifest import checked_manifest
+from parlor.jobs.planning import plan_jobs
+from parlor.jobs.running import run_due_jobs
+from tables import clock
+from tables.jobs.mail import set_report_recipients
+from tables.jobs.models import Job
+from tables.members.register import MemberDetails, add_member
+from tables.models import Visit, WriteKey
+from tables.writing.path import Caller
+from tests.parlor.backups.cast import close, play_and_close, query
+from tests.shop import ON_ACCOUNT, Shop
+
+
+class PowerCut(EmailBackend):
+    def send_messages(self, messages):
+        raise SystemExit
+
+
+class Refusing(EmailBackend):
+    def send_messages(self, messages):
+        raise ConnectionRefusedError("no answer")
+
+
+class Slow(EmailBackend):
+    reached, released = threading.Event(), threading.Event()
+
+    def send_messages(self, messages):
+        self.reached.set()
+        assert self.released.wait(60)
+        return super().send_messages(messages)
+
+
+def tick(after=timedelta()):
+    with clock.set_to(clock.now() + after):
+        plan_jobs()
+        run_due_jobs()
+
+
+@pytest.fixture
+def mailing(live_shop, settings):
+    settings.SENDS_MAIL = True
+    set_report_recipients(live_shop.owner, addresses="owner@example.com")
+    return live_shop
+
+
+def test_closes_missed_while_off_share_one_checked_backup_which_reaches_the_chosen_folder(
+    live_shop, tmp_path
+):
+    shelf.choose_folder(f'"{tmp_path}"')
+    tick()
+    assert not Job.objects.exists()
+    days = {close(live_shop).id, close(live_shop.open()).id, close(Shop(ON_ACCOUNT, login="b").open()).id}
+
+    tick()
+    tick()
+
+    assert set(Job.objects.values_list("kind", "state", "day")) == {("backup", "done", day) for day in days}
+    (own,), (copy,) = shelf.backups_in(shelf.own_folder()), shelf.backups_in(tmp_path)
+    assert checked_manifest(copy.path) == checked_manifest(own.path)
+    assert query(copy.path, "SELECT count(closed_at) FROM tables_day") == [(3,)]
+
+
+def test_with_the_chosen_disk_unplugged_a_local_backup_is_kept_and_the_copy_follows(live_shop, tmp_path):
+    (usb := tmp_path / "usb").mkdir()
+    shelf.choose_folder(str(usb))
+    usb.rmdir()
+    close(live_shop)
+
+    tick()
+
+    assert str(usb) in Job.objects.get(state="due").error
+    assert (len(shelf.backups_in(shelf.own_folder())), usb.exists()) == (1, False)
+    usb.mkdir()
+    tick(timedelta(minutes=2))
+    assert not Job.objects.filter(state="due").exists()
+    assert len(shelf.backups_in(usb)) == 1
+
+
+def test_missed_nights_are_made_up_once_with_a_check_of_the_books_and_pruning(live_shop):
+    guest, later = live_shop.arrive("A"), timedelta(days=31)
+    Visit.objects.update(funds=1)
+    for key, age in {"old": timedelta(), "recent": timedelta(days=2)}.items():
+        with clock.set_to(clock.now() + age):
+            add_member(Caller(live_shop.clerk.staff, key), details=MemberDetails(key))
+        Session.objects.create(session_key=key, expire_date=clock.now() + age * 20)
+
+    tick(later)
+    tick(later)
+
+    assert sorted(Job.objects.filter(state="done").values_list("kind", flat=True)) == [
+        "backup",
+        "prune",
+        "verify",
+    ]
+    assert guest in Job.objects.get(kind="verify").result["faults"][0]
+    assert (WriteKey.objects.get().key, Session.objects.get().session_key) == ("recent", "recent")
+
+
+def test_the_report_is_mailed_once_and_only_for_days_closed_since_it_was_asked_for(
+    live_shop, settings, mailoutbox
+):
+    settings.SENDS_MAIL = True
+    close(live_shop)
+    set_report_recipients(live_shop.owner, addresses="ａ＠example.com、 b@example.com\na@example.com")
+    day = play_and_close(live_shop.open())
+    day.refresh_from_db()
+
+    tick()
+    tick()
+
+    (message,) = mailoutbox
+    assert message.to == ["a@example.com", "b@example.com"]
+    assert message.subject == f"日報 {day.date} 雀荘A"
+    assert f"売上: {day.close.facts['report']['sales']['total']:,}\n" in message.body
+
+
+def test_a_job_that_was_killed_or_failed_runs_later_and_has_its_effect_once(mailing, settings, mailoutbox):
+    close(mailing)
+    working, settings.EMAIL_BACKEND = settings.EMAIL_BACKEND, f"{__name__}.PowerCut"
+    with pytest.raises(SystemExit):
+        tick()
+    settings.EMAIL_BACKEND = f"{__name__}.Refusing"
+    tick()
+    assert Job.objects.get(kind="mail").error == "no answer"
+    settings.EMAIL_BACKEND = working
+
+    tick()
+    assert mailoutbox == []
+    tick(timedelta(minutes=5))
+    tick(timedelta(minutes=10))
+
+    assert (len(mailoutbox), Job.objects.get(kind="mail").attempts) == (1, 3)
+
+
+def test_a_job_that_one_runner_holds_is_left_alone_by_another(mailing, settings, mailoutbox):
+    settings.EMAIL_BACKEND = f"{__name__}.Slow"
+    close(mailing)
+
+    def other_runner():
+        tick()
+        connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(other_runner)
+        assert Slow.reached.wait(60)
+        tick()
+        Slow.released.set()
+        first.result()
+
+    assert (len(mailoutbox), Job.objects.get(kind="mail").attempts) == (1, 1)

@@ -1,0 +1,96 @@
+"""What a chain relies on: HTTPS settings, independence of Redis, and houses that never wait on each other."""
+
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from axes.models import AccessAttempt
+from django.db import OperationalError, connection
+from django.urls import reverse
+
+from ledger.books import lock_book
+from ledger.locking import write_transaction
+from parlor.jobs import tasks, transfers
+from parlor.jobs.running import next_jobs
+from tables.imports.models import Import
+from tables.jobs.models import Job
+from tables.models import Member
+from tests.parlor.backups.cast import play_and_close
+from tests.parlor.test_startup import manage
+from tests.shop import PASSWORD, Shop
+
+
+def test_the_settings_for_https_pass_the_deployment_checks(tmp_path):
+    done = manage(
+        tmp_path, "check", "--deploy", "--fail-level", "WARNING", PARLOR_HTTPS_HOSTS="parlor.example"
+    )
+
+    assert done.returncode == 0, done.stderr
+
+
+def test_behind_the_proxy_wrong_passwords_count_against_the_address_that_it_saw(db, client, settings):
+    settings.MIDDLEWARE = ["parlor.proxy.take_forwarded_address", *settings.MIDDLEWARE]
+
+    forwarded = {"X-Forwarded-For": "192.0.2.1, 192.0.2.7"}
+    client.post(reverse("sign-in"), {"username": "a", "password": "wrong"}, headers=forwarded)
+
+    assert AccessAttempt.objects.get().ip_address == "192.0.2.7"
+
+
+@pytest.fixture
+def redis_down(settings):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        settings.REDIS_URL = f"redis://127.0.0.1:{deaf.getsockname()[1]}/0"
+        backend = "django.core.cache.backends.redis.RedisCache"
+        settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": settings.REDIS_URL}}
+        yield
+
+
+def test_with_redis_down_the_day_closes_sign_in_limits_hold_and_jobs_catch_up(
+    transactional_db, redis_down, client, settings, tmp_path
+):
+    settings.DATA_DIR = tmp_path
+    shop = Shop(stock={"card": 200, "basket": 20}).open()
+
+    def sign_in(username, password):
+        return client.post(reverse("sign-in"), {"username": username, "password": password}).status_code
+
+    assert sign_in("a-clerk", PASSWORD) == 302
+    assert client.get(reverse("desk:board")).status_code == 200
+    day = play_and_close(shop)
+    for _try in range(5):
+        sign_in("a-owner", "wrong")
+    assert sign_in("a-owner", PASSWORD) == 429
+    transfers.start_import(shop.owner.staff, Import.Kind.MEMBERS, "氏名\n見本\n".encode())
+
+    tasks.plan()
+    for job_id in next_jobs() * 2:
+        tasks.run(str(job_id))
+
+    assert set(Job.objects.values_list("kind", "day", "state", "attempts")) == {
+        ("backup", day.id, "done", 1),
+        ("import", None, "done", 1),
+    }
+    assert Member.objects.filter(name="見本").count() == 1
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer")
+def test_a_whole_day_in_one_house_never_waits_for_another_houses_lock(transactional_db):
+    busy, other = (Shop(login=login, stock={"card": 200, "basket": 20}).open() for login in "ab")
+
+    def impatiently(work):
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SET lock_timeout = '200ms'")
+            return work()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, write_transaction():
+        lock_book(busy.house.book_id)
+        play_and_close(busy)
+        pool.submit(impatiently, lambda: play_and_close(other)).result()
+        assert pool.submit(impatiently, other.faults).result() == []
+        with pytest.raises(OperationalError, match="lock timeout"):
+            pool.submit(impatiently, lambda: busy.member("X")).result()
