@@ -7,11 +7,11 @@ and are timed in CPU time, so that whatever else the machine is doing falls on b
 import argparse
 import multiprocessing
 import os
+import resource
 import statistics
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from datetime import date
 from multiprocessing.connection import Connection
@@ -36,8 +36,8 @@ EXPORTS = {
     "file for 弥生": "/office/reports/accounting/yayoi.csv?",
 }
 MOST_SLOWDOWN = 1.5
-# A year has twelve times a month's rows.
-MOST_GROWTH = 2
+# Holding a year's rows at once would take several times this.
+MOST_GROWTH_MB = 20
 
 
 class History:
@@ -52,12 +52,14 @@ class History:
         from django.test import Client
 
         from benchmarks.history import house_with_history
-        from tables.models import Day
+        from tables.models import Day, Staff
 
         call_command("migrate", verbosity=0)
-        started = time.process_time()
-        self.owner = house_with_history(days, last=LAST)
-        print(f"Loaded {days} days in {time.process_time() - started:.1f} s of CPU", flush=True)
+        if not Staff.objects.exists():
+            started = time.process_time()
+            house_with_history(days, last=LAST)
+            print(f"Loaded {days} days in {time.process_time() - started:.1f} s of CPU", flush=True)
+        self.owner = Staff.objects.get()
         self.day, self.client = Day.objects.get(date=LAST).id, Client()
         assert self.owner.user
         self.client.force_login(self.owner.user, "django.contrib.auth.backends.ModelBackend")
@@ -73,11 +75,10 @@ class History:
         return time.process_time() - started
 
     def peak_and_size(self, address: str) -> tuple[int, int]:
-        tracemalloc.start()
+        """The most that the process has ever held, the database's own memory included."""
         size = self._fetch(address)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return peak, size
+        unit = 1 if sys.platform == "darwin" else 1024
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit, size
 
     def _fetch(self, address: str) -> int:
         response: Any = self.client.get(address.format(day=self.day))
@@ -118,9 +119,8 @@ def keeps_pace(short: Callable[..., Any], long: Callable[..., Any], rounds: int)
 def stays_bounded(long: Callable[..., Any]) -> bool:
     are_bounded = []
     for name, address in EXPORTS.items():
-        long("seconds", address + DAY)
         (month, _size), (year, size) = (long("peak_and_size", address + span) for span in (MONTH, YEAR))
-        are_bounded.append(year <= MOST_GROWTH * max(month, 2**20))
+        are_bounded.append(year - month <= MOST_GROWTH_MB * 2**20)
         peaks = f"peak {month / 2**20:.1f} MB for a month, {year / 2**20:.1f} MB for a year"
         print(f"{name:26} {peaks} (a file of {size / 2**20:.1f} MB)", flush=True)
     return all(are_bounded)
@@ -130,9 +130,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=62, help="the shorter history; two months at least")
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--skip-memory", action="store_true", help="tracing a year's export takes minutes")
+    parser.add_argument("--skip-memory", action="store_true", help="leave out the exports of a year")
+    parser.add_argument("--folder", help="keep the histories here, and reuse them")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder = options.folder or scratch
         short, long = start(options.days, folder), start(10 * options.days, folder)
         faults = short("faults")
         print(f"Faults in the shorter history: {len(faults)}", *faults[:5], sep="\n", flush=True)

@@ -91,7 +91,7 @@ def timeline(house: House, day: Day) -> dict[str, Any] | None:
 
 
 def use_url(use: Use) -> str:
-    return reverse("desk:game", args=[use.id])
+    return reverse("rentals:rental" if use.is_rental else "desk:game", args=[use.id])
 
 
 def _bar(floor: Floor, use: Use) -> Bar:

@@ -10,11 +10,19 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from parlor.access import ACTING
+from rules.tariffs import Terms
 from tables import clock
+from tables.days.closing import close_day
 from tables.days.controls import Blind, set_count_settings
 from tables.imports.models import PastGame
 from tables.models import Day, Member, RuleSet, Staff
 from tables.prices.policies import Policies, set_policies
+from tables.rentals.models import Rental
+from tables.rentals.running import end_rental, start_rental
+from tables.rentals.tariffs import add_tariff
+from tables.sales.menu import save_cashless_method, save_menu_item
+from tables.sales.paying import Payment, pay_tab
+from tables.sales.selling import Order, sell
 from tests.parlor.api.client import Api
 from tests.trading import WEDNESDAY, Trader, at
 
@@ -84,6 +92,32 @@ def test_every_link_on_the_dashboard_opens_and_each_sum_is_its_entries(office):
     for part in parts:
         *entries, total = (int(row[4]) for row in csv_rows(office.get(f"{part.url}&format=csv"))[1:])
         assert sum(entries) == total == part.amount
+
+
+def test_rentals_goods_and_cashless_payments_reach_the_dashboard_and_the_accountant(trader, office):
+    terms = Terms(per="table", unit_minutes=30, per_hour=1200)
+    trader.begin(1)
+    with at(1, 18):
+        tariff = add_tariff(trader.manager, name="セット", terms=terms)["id"]
+        card = save_cashless_method(trader.manager, name="カード")["id"]
+        tea = save_menu_item(trader.manager, name="お茶", price=216, tax="reduced")["id"]
+        rental = start_rental(trader.clerk, table_id=trader.tables[1].id, tariff_id=tariff, people=4)["id"]
+    with at(1, 20):
+        end_rental(trader.clerk, rental_id=rental)
+        pay_tab(trader.clerk, tab_id=Rental.objects.get().tab_id, payments=[Payment(card)])
+        sell(trader.clerk, orders=[Order(tea)], payments=[Payment()])
+        page = office.get("/office/", {"first": "2026-04-02"})
+        close_day(trader.manager, day_id=trader.day.id, cash=50_216, carry_over=True)
+
+    amounts = [[part.amount for part in one.parts if part.amount] for one in page.context["breakdowns"]]
+    [bar] = page.context["timeline"]["rows"][1]["bars"]
+    exported = office.get("/office/reports/accounting/yayoi.csv").getvalue().decode("cp932")
+
+    assert [some for some in amounts if some] == [[2400, 216], [2400, 216], [2400]]
+    assert "カード" in page.text
+    assert (bar.width, office.get(bar.url).status_code) == ("100.00%", 200)
+    assert "課税売上込軽減8%,216" in exported
+    assert "売掛金,,,対象外,2400" in exported
 
 
 def test_the_months_workbook_holds_real_dates_and_numbers(office):
