@@ -21,7 +21,7 @@ def even_shares(total: int, people: int) -> list[int]:
 
 
 def apportion(part: int, amounts: Sequence[int]) -> list[int]:
-    """Spread `part` in proportion to `amounts`, whose sum is positive. Odd yen go to the largest fractions."""
+    """Spread `part` in proportion to `amounts`, whose sum is positive. The largest fractions round up."""
     whole = sum(amounts)
     exact = [divmod(part * amount, whole) for amount in amounts]
     by_fraction = sorted(range(len(amounts)), key=lambda index: -exact[index][1])

@@ -10,12 +10,13 @@ from ledger.accounts import face_values
 from parlor.access import StaffRequest, staff_page
 from parlor.fields import NumberField
 from parlor.forms import ActionForm
-from parlor.sheets import done, form_sheet
+from parlor.sheets import done, form_sheet, show_sheet
 from parlor.templatetags.figures import magnitude
 from tables.books.lines import value_of
 from tables.errors import Refusal
 from tables.models import Visit
 from tables.records import find
+from tables.sales.selling import bills_on_account, left_for_checkout
 from tables.visits.departure import bill_for, check_out
 from tables.visits.lookup import visits_of
 from tables.visits.standing import standing_of
@@ -47,6 +48,13 @@ class CheckoutForm(ActionForm):
                 signed=bool(self.faces),
                 required=False,
             )
+        self.fields["receipt"] = forms.BooleanField(label=_("They want a receipt"), required=False)
+        self.goods, self.bills = left_for_checkout(visit), bills_on_account(visit)
+
+    def kept_before_purchases(self) -> int:
+        """On account the purchases come out of the balance. With tokens they would pass for an old debt."""
+        purchases = sum(line.amount for line in self.goods) + self.bills
+        return self.standing.kept + (purchases if self.visit.holds_tokens else 0)
 
     def clean(self) -> None:
         if self.faces and not self.tokens("tokens") and not self.errors:
@@ -78,12 +86,15 @@ class CheckoutForm(ActionForm):
 @staff_page()
 def checkout(request: StaffRequest, visit: str) -> HttpResponse:
     guest = find(visits_of(request.house), visit)
+    form = CheckoutForm(request, guest)
 
     def told(answer: Answer) -> HttpResponse:
         if answer["paid"] < 0:
             message = _("%(name)s has checked out. Collect %(amount)s.")
         else:
             message = _("%(name)s has checked out. Pay them %(amount)s.")
-        return done(request, message % {"name": guest.name, "amount": magnitude(answer["paid"])})
+        wanted = form.cleaned_data["receipt"]
+        receipt = show_sheet(request, "sales/on_to_receipt.html", {"visit": guest}) if wanted else None
+        return done(request, message % {"name": guest.name, "amount": magnitude(answer["paid"])}, receipt)
 
-    return form_sheet(CheckoutForm(request, guest), told, "desk/checkout.html", visit=guest)
+    return form_sheet(form, told, "desk/checkout.html", visit=guest)

@@ -8,6 +8,7 @@ from ledger.models import Entry
 from parlor.access import StaffRequest, staff_page
 from parlor.desk.closing import sign_off
 from parlor.desk.days import day_context
+from parlor.sales.reconciling import cashless_context
 from tables.books.journal import journal_rows
 from tables.books.kinds import CashFlow, Discount, EntryKind
 from tables.days.controls import blinded, counts_blind
@@ -15,7 +16,14 @@ from tables.days.report import report_of
 from tables.houses.profiles import house_rates, token_names
 from tables.models import Staff
 
-_LISTED = (EntryKind.PAID_IN, EntryKind.PAID_OUT, EntryKind.CORRECTION, EntryKind.VOID, EntryKind.REVERSAL)
+_LISTED = (
+    EntryKind.PAID_IN,
+    EntryKind.PAID_OUT,
+    EntryKind.CORRECTION,
+    EntryKind.VOID,
+    EntryKind.REFUND,
+    EntryKind.REVERSAL,
+)
 
 
 @staff_page()
@@ -30,6 +38,7 @@ def report(request: StaffRequest, day: str) -> HttpResponse:
     rate_names = {id: rate.name for id, rate in house_rates(house).items()}
     crew = Staff.objects.filter(house=house, pk__in=figures["crew"]).order_by("name")
     context.update(
+        cashless_context(house, figures),
         report=figures,
         sign_off=sign_off(shown, figures),
         flows=_labelled(CashFlow, figures["cash_flows"]),

@@ -12,7 +12,7 @@ from ledger.posting import Line
 from tables import limits
 from tables.books.kinds import CashFlow, EntryKind
 from tables.books.lines import cash_in
-from tables.errors import BadInput, Conflict
+from tables.errors import BadInput, Conflict, NotFound
 from tables.members.credit import kept_for, require_debt_allowed
 from tables.members.register import find_member
 from tables.records import Id, find
@@ -138,7 +138,7 @@ def _checked(write: Write, payment: Payment, amount: int) -> Paid:
     if payment.method == CASH:
         return Paid(CASH, amount, change)
     if payment.method not in [str(method.id) for method in methods_of(write.house)]:
-        raise BadInput("unknown_method", _("The house does not take that way of paying."), "method")
+        raise NotFound("not_found", _("The house does not take that way of paying."), "method")
     return Paid(payment.method, amount)
 
 

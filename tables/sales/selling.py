@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from ledger.accounts import Kind
 from ledger.models import Leg
 from tables import limits
-from tables.errors import BadInput, Conflict
+from tables.errors import BadInput, Conflict, NotFound
 from tables.records import Id, find
 from tables.sales import tabs
 from tables.sales.lines import BillLine, bill_lines
@@ -121,7 +121,7 @@ def _items(write: Write, orders: Sequence[Order]) -> list[Item]:
     menu = {str(item.id): item for item in menu_of(write.house)}
     for order in orders:
         if not (chosen := menu.get(str(order.item_id))):
-            raise BadInput("not_on_menu", _("That is not on the menu."), "items")
+            raise NotFound("not_found", _("That is not on the menu."), "items")
         is_reduced = chosen.tax == MenuItem.Tax.REDUCED
         items.append(
             Item(

@@ -7,11 +7,13 @@ this order. Each must be over by `day.hours.ends_at`; on the day under way, it s
 
 from collections.abc import Callable, Iterable
 
-from parlor.demo.activities import crew, free_play, till
+from parlor.demo.activities import crew, free_play, goods, rentals, till
 from parlor.demo.day import SampleDay, Script
 
 ACTIVITIES: tuple[Callable[[SampleDay], Iterable[Script]], ...] = (
     till.scripts,
     crew.scripts,
     free_play.scripts,
+    rentals.scripts,
+    goods.scripts,
 )

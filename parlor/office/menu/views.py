@@ -1,0 +1,163 @@
+"""The menu, the cashless methods, the receipts' issuer and the tax rates."""
+
+from uuid import UUID
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.fields import NumberField, TypedDateField
+from parlor.forms import ActionForm
+from parlor.office.administration.actions import ButtonForm, saving_page, saving_sheet
+from tables.days.opening import current_day
+from tables.models import Role
+from tables.records import find
+from tables.sales import menu, tax
+from tables.sales.issuer import receipt_settings, set_receipt_settings
+from tables.sales.models import MenuItem, ReceiptSettings, TaxRates
+from tables.writing.path import Answer, Caller
+
+
+class ItemForm(ActionForm):
+    name = forms.CharField(label=pgettext_lazy("menu", "Item"), widget=forms.TextInput({"autofocus": True}))
+    price = NumberField(label=pgettext_lazy("menu", "Price, including tax"))
+    tax = forms.ChoiceField(
+        label=pgettext_lazy("menu", "Tax"),
+        help_text=gettext_lazy(
+            "The reduced rate is for food and soft drinks taken away, not those served here."
+        ),
+        choices=MenuItem.Tax.choices,
+        initial=MenuItem.Tax.STANDARD,
+        widget=forms.RadioSelect,
+    )
+    group = forms.CharField(
+        label=pgettext_lazy("menu", "Heading"),
+        help_text=gettext_lazy("Items with the same heading stand together at the desk."),
+        required=False,
+    )
+    item_id: UUID | None = None
+
+    def act(self, caller: Caller) -> Answer:
+        return menu.save_menu_item(caller, item_id=self.item_id, **self.cleaned_data)
+
+
+class MethodForm(ActionForm):
+    name = forms.CharField(
+        label=gettext_lazy("Name on the desk's buttons"), widget=forms.TextInput({"autofocus": True})
+    )
+    method_id: UUID | None = None
+
+    def act(self, caller: Caller) -> Answer:
+        return menu.save_cashless_method(caller, method_id=self.method_id, **self.cleaned_data)
+
+
+class IssuerForm(ActionForm):
+    issuer = forms.CharField(
+        label=gettext_lazy("Issuer"), help_text=gettext_lazy("If empty, the house's name."), required=False
+    )
+    registration = forms.CharField(
+        label=gettext_lazy("Registration number"),
+        help_text=gettext_lazy("T and 13 digits. Leave it empty if the business is not registered."),
+        required=False,
+    )
+    contact = forms.CharField(
+        label=gettext_lazy("Address and telephone"), required=False, widget=forms.Textarea({"rows": 2})
+    )
+    footer = forms.CharField(
+        label=gettext_lazy("Closing words"), required=False, widget=forms.Textarea({"rows": 2})
+    )
+    paper = forms.ChoiceField(
+        label=pgettext_lazy("receipt", "Paper"),
+        choices=ReceiptSettings.Paper.choices,
+        widget=forms.RadioSelect,
+    )
+
+    def act(self, caller: Caller) -> Answer:
+        return set_receipt_settings(caller, **self.cleaned_data)
+
+
+class TaxForm(ActionForm):
+    starts_on = TypedDateField(label=gettext_lazy("From the business day of"))
+    standard = NumberField(label=gettext_lazy("Standard rate, in percent"))
+    reduced = NumberField(label=gettext_lazy("Reduced rate, in percent"))
+
+    def act(self, caller: Caller) -> Answer:
+        return tax.set_tax_rates(caller, **self.cleaned_data)
+
+
+@staff_page(Role.MANAGER)
+def menu_page(request: StaffRequest) -> HttpResponse:
+    context = {"groups": menu.menu_groups(request.house).items(), "methods": menu.methods_of(request.house)}
+    return render(request, "office/menu/menu.html", context)
+
+
+@staff_page(Role.MANAGER)
+def item(request: StaffRequest, item_id: UUID | None = None) -> HttpResponse:
+    initial = (
+        vars(find(menu.menu_of(request.house), item_id)) if item_id else {"group": request.GET.get("group")}
+    )
+    form = ItemForm(request, initial=initial)
+    form.item_id = item_id
+    return saving_sheet(form, initial.get("name") or _("Add to the menu"))
+
+
+@staff_page(Role.MANAGER)
+def method(request: StaffRequest, method_id: UUID | None = None) -> HttpResponse:
+    name = find(menu.methods_of(request.house), method_id).name if method_id else ""
+    form = MethodForm(request, initial={"name": name})
+    form.method_id = method_id
+    return saving_sheet(form, name or _("Add a cashless method"))
+
+
+@staff_page(Role.MANAGER)
+def retire_item(request: StaffRequest, item_id: UUID) -> HttpResponse:
+    name = find(menu.menu_of(request.house), item_id).name
+    return _retiring(ButtonForm(request, menu.retire_menu_item, item_id=item_id), name)
+
+
+@staff_page(Role.MANAGER)
+def retire_method(request: StaffRequest, method_id: UUID) -> HttpResponse:
+    name = find(menu.methods_of(request.house), method_id).name
+    return _retiring(ButtonForm(request, menu.retire_cashless_method, method_id=method_id), name)
+
+
+def _retiring(form: ButtonForm, name: str) -> HttpResponse:
+    intro = _("The desk no longer offers it. Past sales keep its name.")
+    return saving_sheet(form, name, intro=intro, submit=_("Stop offering"), is_dangerous=True)
+
+
+@staff_page(Role.MANAGER)
+def receipts_page(request: StaffRequest) -> HttpResponse:
+    today = current_day(request.house).date or timezone.localdate()
+    return saving_page(
+        IssuerForm(request, initial=vars(receipt_settings(request.house))),
+        "office/menu/receipts.html",
+        today=today,
+        rates=tax.rates_on(request.house, today),
+        changes=TaxRates.objects.filter(house=request.house).order_by("-starts_on"),
+    )
+
+
+@staff_page(Role.MANAGER)
+def change_rates(request: StaffRequest) -> HttpResponse:
+    rates = tax.rates_on(request.house, timezone.localdate())
+    return saving_sheet(
+        TaxForm(request, initial={"standard": rates.standard, "reduced": rates.reduced}),
+        _("Change the tax rates"),
+        intro=_("Prices include tax, so they stay as they are. What is already sold keeps its rate."),
+    )
+
+
+@staff_page(Role.MANAGER)
+def withdraw_rates(request: StaffRequest, rates_id: UUID) -> HttpResponse:
+    change = find(TaxRates.objects.filter(house=request.house), rates_id)
+    return saving_sheet(
+        ButtonForm(request, tax.withdraw_tax_rates, rates_id=rates_id),
+        f"{change.starts_on:%Y/%m/%d}",
+        submit=_("Withdraw this change"),
+        is_dangerous=True,
+    )

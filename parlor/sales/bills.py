@@ -1,0 +1,143 @@
+"""A day's bills, one bill as it was paid, and refunding or cancelling it."""
+
+from uuid import UUID
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.days import day_context
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from parlor.sales.wording import named_payments, own_methods
+from parlor.sheets import done, form_sheet, show_sheet
+from parlor.templatetags.figures import amount
+from tables.books.journal import journal_rows
+from tables.records import find
+from tables.sales.lines import bill_lines
+from tables.sales.menu import method_names
+from tables.sales.models import Item, Tab
+from tables.sales.paying import CASH, payments_of
+from tables.sales.receipts import receipts_of
+from tables.sales.refunds import refund_sale, refunds_of
+from tables.sales.selling import discard_tab
+from tables.sales.tabs import items_of, tabs_of, totals
+from tables.writing.path import Answer, Caller
+
+PAGE_SIZE = 100
+
+
+class RefundForm(ActionForm):
+    preview_template = "sales/refund_total.html"
+
+    def __init__(self, request: StaffRequest, tab: Tab) -> None:
+        super().__init__(request)
+        self.tab = tab
+        self.lines = {f"item-{line.last.id}": line for line in bill_lines(items_of(tab))}
+        for name, line in self.lines.items():
+            if line.kept or name in self.data:
+                label = f"{line.last.label} ({amount(line.last.price)} × {line.kept})"
+                self.fields[name] = NumberField(label=label, required=False, has_steps=True)
+                self.group_titles[name] = _("How many to refund")
+        names = own_methods() | method_names(self.house)
+        methods = {one.method: names[one.method] for one in payments_of(tab.sale) if one.amount}
+        if len(methods) > 1:
+            self.fields["first"] = forms.ChoiceField(
+                label=_("Give it back first by"),
+                choices=methods.items(),
+                initial=next(iter(methods)),
+                widget=forms.RadioSelect,
+            )
+        self.fields["reason"] = forms.CharField(label=_("Reason for the refund"))
+
+    def everything(self) -> str:
+        return "&".join(f"{name}={line.kept}" for name, line in self.lines.items() if name in self.fields)
+
+    def preview(self) -> dict[str, int]:
+        return {"total": sum((self.so_far(name) or 0) * line.last.price for name, line in self.lines.items())}
+
+    def act(self, caller: Caller) -> Answer:
+        picks = [line.pick(self.so_far(name) or 0) for name, line in self.lines.items()]
+        return refund_sale(
+            caller,
+            tab_id=self.tab.id,
+            reason=self.cleaned_data["reason"],
+            items={id: count for pick in picks for id, count in pick.items()},
+            first=self.cleaned_data.get("first", CASH),
+        )
+
+
+class DiscardForm(ActionForm):
+    reason = forms.CharField(label=gettext_lazy("Reason for cancelling it"))
+
+    def __init__(self, request: StaffRequest, tab: Tab) -> None:
+        super().__init__(request)
+        self.tab = tab
+
+    def act(self, caller: Caller) -> Answer:
+        return discard_tab(caller, tab_id=self.tab.id, **self.cleaned_data)
+
+
+def bill_sheet(request: StaffRequest, tab: Tab) -> HttpResponse:
+    house, lines, paid = request.house, bill_lines(items_of(tab)), payments_of(tab.sale)
+    refunds = journal_rows(house, refunds_of(tab.sale)) if tab.sale else []
+    context = {
+        "tab": tab,
+        "lines": lines,
+        "total": sum(line.amount for line in lines),
+        "payments": named_payments(house, paid),
+        "change": sum(one.change for one in paid),
+        "refunds": [(row, named_payments(house, payments_of(row.entry))) for row in refunds],
+        "can_refund": tab.sale and any(line.kept for line in lines),
+        "taken_off": tab.items.exclude(cancelled_at=None).select_related("cancelled_by"),
+    }
+    return show_sheet(request, "sales/bill.html", context)
+
+
+@staff_page()
+def bill(request: StaffRequest, tab: UUID) -> HttpResponse:
+    return bill_sheet(request, find(tabs_of(request.house), tab))
+
+
+@staff_page()
+def refund(request: StaffRequest, tab: UUID) -> HttpResponse:
+    sold = find(tabs_of(request.house), tab)
+
+    def then(answer: Answer) -> HttpResponse:
+        message = _("Refunded %(amount)s.") % {"amount": amount(answer["amount"])}
+        return done(request, message, bill_sheet(request, sold))
+
+    return form_sheet(RefundForm(request, sold), then, "sales/refund.html", tab=sold)
+
+
+@staff_page()
+def discard(request: StaffRequest, tab: UUID) -> HttpResponse:
+    unpaid = find(tabs_of(request.house), tab)
+    return form_sheet(
+        DiscardForm(request, unpaid),
+        lambda answer: done(request, _("The bill is cancelled.")),
+        title=unpaid.name,
+        intro=_("Nothing is paid. The bill stays on record, marked as cancelled."),
+        submit=_("Cancel the bill"),
+        is_dangerous=True,
+    )
+
+
+@staff_page()
+def day_bills(request: StaffRequest) -> HttpResponse:
+    context = day_context(request)
+    shown = context["shown"]
+    of_the_day = Q(day=shown) | (Q(state=Tab.State.OPEN) if shown.is_open else Q())
+    tabs = tabs_of(request.house).filter(of_the_day).order_by("-opened_at", "id")
+    page = Paginator(tabs, PAGE_SIZE).get_page(request.GET.get("page"))
+    receipts = receipts_of(request.house).filter(entry__period_id=shown.period_id)
+    if not context["day"].is_open and context["later"] == context["day"]:
+        receipts |= receipts_of(request.house).filter(entry__period_id=context["day"].period_id)
+    refunded = Item.objects.filter(tab__in=list(page), refunded__gt=0).values_list("tab", flat=True)
+    context.update(page=page, totals=totals(page), refunded=set(refunded), receipts=receipts.reverse())
+    return render(request, "sales/day.html", context)

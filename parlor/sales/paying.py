@@ -1,0 +1,137 @@
+"""Taking payment: together, split evenly, or by a mix of methods."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from parlor.access import StaffRequest, staff_page
+from parlor.fields import NumberField
+from parlor.forms import ActionForm
+from parlor.sales.bills import bill_sheet
+from parlor.sales.wording import own_methods
+from parlor.sheets import done, form_sheet
+from rules.receipts import even_shares
+from tables.errors import Refusal
+from tables.members.credit import kept_for
+from tables.members.models import Member
+from tables.members.search import scanned_member
+from tables.records import find
+from tables.sales.lines import bill_lines
+from tables.sales.menu import methods_of
+from tables.sales.models import Tab
+from tables.sales.paying import ACCOUNT, CASH, Payment, amounts_paid, change_for, pay_tab
+from tables.sales.tabs import MOST_PEOPLE, items_of, tabs_of
+from tables.writing.path import Answer, Caller
+
+NOTES = (1_000, 5_000, 10_000)
+PARTS = ("method", "amount", "tendered", "member")
+
+
+class PayForm(ActionForm):
+    preview_template = "sales/change.html"
+    total = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, request: StaffRequest, tab: Tab, ways: int, *, is_mix: bool) -> None:
+        self.tab, self.ways, self.is_mix = tab, ways, is_mix
+        self.lines = bill_lines(items_of(tab))
+        self.due = sum(line.amount for line in self.lines)
+        super().__init__(request, initial={"total": self.due})
+        own = own_methods()
+        cashless = [(str(method.id), method.name) for method in methods_of(self.house)]
+        methods = [(CASH, own[CASH]), *cashless, (ACCOUNT, own[ACCOUNT])]
+        member = tab.visit.member if tab.visit else None
+        for way, share in enumerate(even_shares(self.due, ways), 1):
+            self.fields[f"method-{way}"] = forms.ChoiceField(
+                label=_("Paid by"),
+                choices=methods,
+                initial=CASH,
+                widget=forms.RadioSelect if ways == 1 else forms.Select,
+            )
+            if ways > 1:
+                self.fields[f"amount-{way}"] = NumberField(
+                    label=pgettext("payment", "Amount"), required=False, initial=None if is_mix else share
+                )
+            self.fields[f"tendered-{way}"] = NumberField(label=_("Cash handed over"), required=False)
+            self.fields[f"member-{way}"] = forms.CharField(
+                label=_("Member's number or card"), required=False, initial=member.number if member else None
+            )
+
+    def rows(self) -> list[dict[str, forms.BoundField]]:
+        return [
+            {part: self[f"{part}-{way}"] for part in PARTS if f"{part}-{way}" in self.fields}
+            for way in range(1, self.ways + 1)
+        ]
+
+    def splits(self) -> list[int]:
+        return sorted({2, 3, 4, self.tab.people, self.ways, min(self.ways + 1, MOST_PEOPLE)} - {1})
+
+    def likely_cash(self) -> list[int]:
+        return sorted({self.due, *(-(-self.due // note) * note for note in NOTES)})
+
+    def member(self, way: int) -> Member | None:
+        is_asked = self.so_far(f"method-{way}") == ACCOUNT
+        return scanned_member(self.house, self.so_far(f"member-{way}") or "") if is_asked else None
+
+    def payments(self) -> list[Payment]:
+        payments = []
+        for way in range(1, self.ways + 1):
+            method, member = self.so_far(f"method-{way}"), self.member(way)
+            tendered = self.so_far(f"tendered-{way}") if method == CASH else None
+            payments.append(
+                Payment(method, self.so_far(f"amount-{way}"), tendered, member.id if member else None)
+            )
+        return payments
+
+    def clean(self) -> None:
+        for way in range(1, self.ways + 1):
+            method = self.cleaned_data.get(f"method-{way}")
+            if method != CASH:
+                self.errors.pop(f"tendered-{way}", None)
+            if method == ACCOUNT and not self.member(way):
+                self.add_error(f"member-{way}", _("No member has that number or card."))
+
+    def preview(self) -> dict[str, Any]:
+        payments = self.payments()
+        members = filter(None, map(self.member, range(1, self.ways + 1)))
+        shown = {"accounts": [(member, kept_for(self.house, member.account)) for member in members]}
+        if sum(payment.amount is None for payment in payments) > 1:
+            return shown
+        try:
+            amounts = amounts_paid(self.due, payments)
+            changes = list(map(change_for, payments, amounts))
+        except Refusal as refusal:
+            return {**shown, "problem": refusal.message}
+        rests = [part for part, one in zip(amounts, payments, strict=True) if one.amount is None]
+        return {
+            **shown,
+            "changes": [(way, changes[way - 1]) for way, one in enumerate(payments, 1) if one.tendered],
+            "rest": rests[0] if rests and self.ways > 1 else None,
+        }
+
+    def act(self, caller: Caller) -> Answer:
+        return pay_tab(caller, tab_id=self.tab.id, payments=self.payments(), total=self.cleaned_data["total"])
+
+    def refuse(self, field: str | None, message: str) -> None:
+        super().refuse(f"{field}-1" if self.ways == 1 else None, message)
+        # The sheet now shows the bill as it stands, so the next submission pays that.
+        self.replace("total", str(self.due))
+
+
+@staff_page()
+def pay(request: StaffRequest, tab: UUID) -> HttpResponse:
+    tabs = tabs_of(request.house)
+    unpaid = find(tabs, tab)
+    if request.method == "GET" and (unpaid.is_held or not unpaid.is_open):
+        return bill_sheet(request, unpaid)
+    allowed = {str(ways): ways for ways in range(1, MOST_PEOPLE + 1)}
+    form = PayForm(request, unpaid, allowed.get(request.GET.get("ways", ""), 1), is_mix="mix" in request.GET)
+    return form_sheet(
+        form,
+        lambda answer: done(request, next_sheet=bill_sheet(request, find(tabs, tab))),
+        "sales/pay.html",
+        tab=unpaid,
+    )

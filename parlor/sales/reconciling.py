@@ -1,0 +1,18 @@
+"""Cashless takings beside their terminals' totals, for the close and the daily report."""
+
+from typing import Any
+
+from tables.days.report import Report
+from tables.models import House
+from tables.sales.menu import method_names
+
+
+def cashless_context(house: House, report: Report) -> dict[str, Any]:
+    """For sales/cashless.html. A report sealed before the house sold anything has no such figures."""
+    methods, variance = report.get("cashless"), report.get("cashless_variance")
+    if not methods:
+        return {}
+    return {
+        "cashless": [(name, methods[key]) for key, name in method_names(house).items() if key in methods],
+        "is_offset": bool(variance) and report["net_variance"] == -(variance or 0),
+    }

@@ -1,0 +1,112 @@
+"""The menu: each tap sells one item, and the sheet stays open for the next."""
+
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.taps import TapForm
+from parlor.sales.bills import bill_sheet
+from parlor.sheets import done, form_sheet, show_sheet
+from tables.books.reversals import reverse_entry
+from tables.models import Visit
+from tables.records import find
+from tables.sales.lines import bill_lines
+from tables.sales.menu import menu_groups
+from tables.sales.models import Item, Tab
+from tables.sales.paying import Payment, pay_tab
+from tables.sales.selling import Order, cancel_item, left_for_checkout, sell
+from tables.sales.tabs import items_of, require_open, tabs_of
+from tables.visits.lookup import visits_of
+from tables.writing.path import Answer, Caller
+
+
+@staff_page()
+def sell_sheet(request: StaffRequest) -> HttpResponse:
+    tab_id, visit_id = request.GET.get("tab"), request.GET.get("visit")
+    if tab_id:
+        return _after(request, find(tabs_of(request.house), tab_id))
+    visit = find(visits_of(request.house), visit_id) if visit_id else None
+    return _menu(request, None, visit, at_checkout=bool(visit) and "now" not in request.GET)
+
+
+@staff_page()
+@require_POST
+def order(request: StaffRequest, item: UUID) -> HttpResponse:
+    tab_id, visit_id = request.GET.get("tab"), request.GET.get("visit")
+    at_checkout = bool(visit_id) and "now" not in request.GET
+
+    def act(caller: Caller) -> Answer:
+        return sell(caller, orders=[Order(item)], tab_id=tab_id, visit_id=visit_id, at_checkout=at_checkout)
+
+    return _tap(TapForm(request, act), tapped=item)
+
+
+@staff_page()
+@require_POST
+def take_back(request: StaffRequest, item: UUID) -> HttpResponse:
+    tab = find(Item.objects.filter(tab__house=request.house), item).tab
+
+    def act(caller: Caller) -> Answer:
+        if not tab.at_checkout:
+            return cancel_item(caller, item_id=item)
+        if not tab.sale_id:
+            require_open(tab)
+        reverse_entry(caller, entry_id=str(tab.sale_id), reason=_("Taken off at the desk"))
+        return {"id": tab.id}
+
+    return _tap(TapForm(request, act))
+
+
+@staff_page()
+@require_POST
+def exact_cash(request: StaffRequest, tab: UUID, total: int) -> HttpResponse:
+    return _tap(
+        TapForm(request, lambda caller: pay_tab(caller, tab_id=tab, payments=[Payment()], total=total))
+    )
+
+
+def _tap(form: TapForm, tapped: UUID | None = None) -> HttpResponse:
+    request = form.request
+
+    def then(answer: Answer) -> HttpResponse:
+        return done(request, next_sheet=_after(request, tabs_of(request.house).get(pk=answer["id"]), tapped))
+
+    return form_sheet(form, then, title=_("Please check"), submit=_("Go ahead"))
+
+
+def _after(request: StaffRequest, tab: Tab, tapped: UUID | None = None) -> HttpResponse:
+    if tab.is_open:
+        return _menu(request, tab, tab.visit, tapped=tapped)
+    if tab.at_checkout or not items_of(tab).exists():
+        return _menu(request, None, tab.visit, at_checkout=tab.at_checkout, tapped=tapped)
+    return bill_sheet(request, tab)
+
+
+def _menu(
+    request: StaffRequest,
+    tab: Tab | None,
+    visit: Visit | None,
+    *,
+    at_checkout: bool = False,
+    tapped: UUID | None = None,
+) -> HttpResponse:
+    lines = bill_lines(items_of(tab)) if tab else left_for_checkout(visit) if visit and at_checkout else []
+    buyer: dict[str, Any] = {"tab": tab.id} if tab else {"visit": visit.id} if visit else {}
+    if "visit" in buyer and not at_checkout:
+        buyer["now"] = 1
+    context = {
+        "tab": tab,
+        "visit": visit,
+        "at_checkout": at_checkout,
+        "buyer": urlencode(buyer),
+        "groups": menu_groups(request.house).items(),
+        "lines": lines,
+        "total": sum(line.amount for line in lines),
+        "tapped": tapped,
+    }
+    return show_sheet(request, "sales/sell.html", context)

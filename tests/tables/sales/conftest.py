@@ -1,0 +1,10 @@
+import pytest
+
+from tests.till import Till
+
+
+@pytest.fixture
+def till(shop):
+    """Whatever a test does with it, the books must still verify."""
+    yield Till(shop)
+    assert shop.faults() == []
