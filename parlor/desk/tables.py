@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -12,10 +13,14 @@ from parlor.access import StaffRequest, staff_page
 from parlor.desk.phrases import short_names
 from parlor.forms import ActionForm
 from parlor.sheets import done, form_sheet, show_sheet
+from tables.books.counter import confirm_warnings
 from tables.floor.board import Floor, TableView, read_floor
 from tables.games.starting import start_game
 from tables.models import Visit
-from tables.seating.moves import seat_table
+from tables.rentals.models import Rental
+from tables.sales.models import Tab
+from tables.seating.moves import game_warnings, seat_table
+from tables.seating.wishes import apart_warnings
 from tables.writing.path import Answer, Caller
 
 
@@ -51,6 +56,9 @@ class SeatingForm(ActionForm):
     def act(self, caller: Caller) -> Answer:
         action = seat_table if "seat_only" in self.data else start_game
         rate, table_id = self.cleaned_data["rate"], self.view.table.id
+        if booked := game_warnings(self.house, self.view.table, self.floor.rates[rate]):
+            players = [visit for visit in self.people if str(visit.id) in self.chosen()]
+            confirm_warnings([*apart_warnings(players), *booked], self.confirmed)
         return action(caller, table_id=table_id, rate=rate, visit_ids=self.chosen(), confirm=self.confirmed)
 
     def _likely_rate(self) -> str:
@@ -66,7 +74,14 @@ def table_sheet(request: StaffRequest, table: UUID) -> HttpResponse:
     view = floor.view_of(table)
     if view is None:
         raise Http404
-    context = {"view": view, "free_tables": [other.table for other in floor.tables if other.is_free]}
+    if request.method == "GET" and view.meter:
+        return redirect("rentals:rental", view.meter.rental.id)
+    unpaid = Rental.objects.filter(table=view.table, state=Rental.State.ENDED, tab__state=Tab.State.OPEN)
+    context = {
+        "view": view,
+        "free_tables": [other.table for other in floor.tables if other.is_free],
+        "unpaid_rental": unpaid.order_by("ended_at").last(),
+    }
     if request.method == "GET" and (view.game or not view.table.in_service):
         return show_sheet(request, "desk/table.html", context)
     return form_sheet(

@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 
 from parlor.printing.rate_table import PRICES, rate_table, word_money
 from parlor.printing.rule_sheet import word_scores
+from parlor.rentals.wording import word_terms
 from tables.houses.profiles import current_versions, profile_of
 from tables.models import House
 from tables.prices.models import Offer
+from tables.rentals.tariffs import tariffs_of, terms_of
 
 # What it is, and what it costs.
 Price = tuple[str, str]
@@ -27,6 +29,14 @@ def price_list(house: House) -> dict[str, Any]:
         "has_deposit": any(profile.deposit_value(rate) for profile in profiles for rate in profile.rates),
         "parts": [(heading, prices) for heading, prices in parts if prices],
     }
+
+
+def _rentals(house: House, unit: str) -> tuple[str, list[Price]]:
+    def money(value: int) -> str:
+        return word_money(value, unit)
+
+    rows = [(tariff.name, "\n".join(word_terms(terms_of(tariff), money))) for tariff in tariffs_of(house)]
+    return _("Rental tariffs"), rows
 
 
 def _discounts(house: House, unit: str) -> tuple[str, list[Price]]:
@@ -54,4 +64,7 @@ def _offers(house: House, unit: str) -> Iterator[Price]:
 
 
 # What follows the game fees. Each is given the house and its unit of money, and returns a heading and rows.
-FURTHER_PARTS: tuple[Callable[[House, str], tuple[str, list[Price]]], ...] = (_discounts,)
+FURTHER_PARTS: tuple[Callable[[House, str], tuple[str, list[Price]]], ...] = (
+    _discounts,
+    _rentals,
+)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from tables import clock
@@ -14,10 +14,15 @@ from tables.games.models import Game, Seat
 from tables.games.payouts import cost_of_last_place
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates
+from tables.rentals.billing import Meter, rentals_of
+from tables.rentals.holds import BOARD_HORIZON, awaited
+from tables.rentals.models import Booking, Rental
 from tables.seating.chairs import next_chairs
 from tables.visits.lookup import visits_of
 from tables.visits.models import Visit
 from tables.visits.standing import Standing, standings
+
+BOOKING_DUE = timedelta(minutes=45)
 
 
 @dataclass
@@ -37,6 +42,10 @@ class TableView:
     minutes: int = 0
     chairs: list[Chair] = field(default_factory=list)
     joining: list[Visit] = field(default_factory=list)
+    meter: Meter | None = None
+    booking: Booking | None = None
+    # Negative once the group is late.
+    until_booking: timedelta | None = None
 
     @property
     def sitters(self) -> list[Visit]:
@@ -44,7 +53,25 @@ class TableView:
 
     @property
     def is_free(self) -> bool:
-        return self.table.in_service and not self.sitters
+        return self.table.in_service and not self.sitters and self.meter is None
+
+    def has_time_for(self, minutes: int) -> bool:
+        """Whether a game this long, begun after the one in play, would end before the next booking."""
+        in_play = max(0, self.usual_minutes - self.minutes) if self.game else 0
+        return self.until_booking is None or timedelta(minutes=in_play + minutes) <= self.until_booking
+
+    @property
+    def must_clear(self) -> bool:
+        """The next game would run into a booking."""
+        return not self.has_time_for(self.usual_minutes)
+
+    @property
+    def booking_is_due(self) -> bool:
+        return self.until_booking is not None and self.until_booking <= BOOKING_DUE
+
+    @property
+    def booking_is_late(self) -> bool:
+        return self.until_booking is not None and self.until_booking < timedelta()
 
     @property
     def next_players(self) -> list[Visit]:
@@ -115,12 +142,18 @@ def read_floor(house: House) -> Floor:
     for visit in visits:
         seated[visit.table_id][visit.chair] = visit
 
+    rentals = {rental.table_id: rental for rental in rentals_of(house).filter(state=Rental.State.RUNNING)}
+    bookings = {booking.table_id: booking for booking in awaited(house, now, now + BOARD_HORIZON).reverse()}
+
     views = []
     for table in tables_of(house):
         game, sitters = games.get(table.id), seated[table.id]
         view = TableView(table, rate_of_game(game) if game else rates.get(table.rate), game)
         view.minutes = minutes_between(game.started_at, now) if game else 0
         view.joining = [visit for visit in visits if visit.next_table_id == table.id]
+        view.meter = Meter(rentals[table.id], now, house.zone) if table.id in rentals else None
+        view.booking = bookings.get(table.id)
+        view.until_booking = view.booking.starts_at - now if view.booking else None
         size = max(view.rate.profile.players if view.rate else 0, *(1 + (chair or 0) for chair in sitters), 0)
         for position in range(size if sitters else 0):
             chair = Chair(position, sitters.get(position))

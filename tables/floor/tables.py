@@ -9,6 +9,7 @@ from tables.floor.models import Table
 from tables.games.models import Game
 from tables.houses.models import House, Role
 from tables.records import Id, find
+from tables.rentals.holds import require_not_rented
 from tables.writing.models import AuditLine
 from tables.writing.path import Answer, Write, use_case
 
@@ -26,6 +27,8 @@ def game_at(table: Table) -> Game | None:
 
 
 def require_idle(table: Table) -> None:
+    """Neither a game nor a rental is running there."""
+    require_not_rented(table)
     if game := game_at(table):
         starts = AuditLine.objects.filter(house_id=table.house_id, at=game.started_at).order_by("-number")
         name = starts.values_list("actor__name", flat=True).first() or ""
@@ -37,6 +40,8 @@ def require_idle(table: Table) -> None:
 
 
 def require_in_service(table: Table) -> None:
+    """People may be seated there: it is neither out of service nor rented."""
+    require_not_rented(table)
     if not table.in_service:
         raise Conflict("out_of_service", _("%(table)s is out of service.") % {"table": table.name})
 

@@ -39,7 +39,9 @@ def terms_of(row: Tariff | Rental) -> Terms:
 def add_tariff(write: Write, *, name: str, terms: Terms) -> Answer:
     name, terms = limits.checked_name(name), checked_terms(terms)
     if tariffs_of(write.house).count() >= MOST_TARIFFS:
-        raise Conflict("too_many_tariffs", _("A house has at most %(most)s tariffs.") % {"most": MOST_TARIFFS})
+        raise Conflict(
+            "too_many_tariffs", _("A house has at most %(most)s tariffs.") % {"most": MOST_TARIFFS}
+        )
     tariff = Tariff.objects.create(
         house=write.house, name=name, terms=asdict(terms), position=write.house.floor_version
     )
@@ -102,7 +104,9 @@ def checked_terms(terms: Terms) -> Terms:
         raise BadInput("cap_below_minimum", _("The cap cannot be below the minimum charge."), "cap")
     for field in ("bands", "packs", "classes"):
         if len(getattr(terms, field)) > MOST_ROWS:
-            raise BadInput("too_many", _("A tariff has at most %(most)s of these.") % {"most": MOST_ROWS}, field)
+            raise BadInput(
+                "too_many", _("A tariff has at most %(most)s of these.") % {"most": MOST_ROWS}, field
+            )
     for index, band in enumerate(terms.bands):
         _check_band(band, f"bands.{index}")
     for index, pack in enumerate(terms.packs):

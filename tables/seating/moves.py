@@ -1,6 +1,7 @@
 """Arranging the floor: seats, tables, and who is away or about to leave."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
@@ -9,8 +10,10 @@ from tables.errors import BadInput, Conflict
 from tables.floor.models import Table
 from tables.floor.tables import find_table, game_at, require_idle, require_in_service
 from tables.games.models import Seat
+from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates, pick_rate
 from tables.records import Id
+from tables.rentals.holds import booking_warnings
 from tables.seating.chairs import (
     next_chairs,
     place,
@@ -66,7 +69,7 @@ def seat_table(
     for visit in visits:
         require_present(visit)
         require_accepts(visit, house_rate)
-    confirm_warnings(apart_warnings(visits), confirm)
+    confirm_warnings([*apart_warnings(visits), *game_warnings(write.house, table, house_rate)], confirm)
     with undoable_floor(write):
         place(write, table, dict(enumerate(visits)))
         set_rate(table, rate)
@@ -152,6 +155,11 @@ def set_away(write: Write, *, visit_id: Id, away: bool) -> Answer:
     if not away:
         Seat.objects.filter(player=visit, is_running=True).update(cover=None)
     return {"id": visit.id}
+
+
+def game_warnings(house: House, table: Table, rate: HouseRate) -> list[str]:
+    """The bookings that a game of the usual length, begun now, would run into."""
+    return booking_warnings(house, table, timedelta(minutes=rate.profile.usual_minutes))
 
 
 def _rate_to_play(write: Write, table: Table, visit: Visit, *, is_empty: bool) -> HouseRate:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from tables.errors import Conflict
 from tables.floor.models import Table
 from tables.games.models import Seat
+from tables.rentals.holds import running_rentals
 from tables.visits.models import Visit
 from tables.writing.path import Write, plain
 
@@ -54,7 +55,7 @@ def _floor(write: Write) -> Rows:
 
 
 def _is_possible(write: Write, wanted: Rows) -> bool:
-    """Whether games that have begun or ended, and rates that have changed, still allow this floor."""
+    """Whether the games, rentals and rates as they are now still allow this floor."""
     seats = Seat.objects.filter(game__house=write.house, is_running=True)
     playing = {
         player: (table, position, rate)
@@ -63,6 +64,9 @@ def _is_possible(write: Write, wanted: Rows) -> bool:
         )
     }
     busy = {table for table, _position, _rate in playing.values()}
+    rented = {str(table) for table in running_rentals(write.house.id).values_list("table_id", flat=True)}
+    if not all(wanted[table]["in_service"] for table in rented):
+        return False
     taken = set()
     for visit in Visit.objects.filter(house=write.house, left_at=None):
         id = str(visit.id)
@@ -72,7 +76,9 @@ def _is_possible(write: Write, wanted: Rows) -> bool:
             fits = playing[id] == (table, chair, rate)
         else:
             fits = table not in busy and promised in (None, *busy) and (rate is None or visit.accepts(rate))
-        if not fits or (table and ((table, chair) in taken or not wanted[table]["in_service"])):
+        if not fits or table in rented:
+            return False
+        if table and ((table, chair) in taken or not wanted[table]["in_service"]):
             return False
         taken.add((table, chair))
     return True

@@ -43,9 +43,10 @@ def new_tables(floor: Floor) -> list[Suggestion]:
 def suggestions(floor: Floor) -> list[Suggestion]:
     """No person or free table appears twice, so they can be accepted in any order."""
     usher = _Usher(floor)
-    between = [view for view in floor.tables if view.sitters and not view.game]
+    lasting = [view for view in floor.tables if not view.must_clear]
+    between = [view for view in lasting if view.sitters and not view.game]
     running = sorted(
-        (view for view in floor.tables if view.game), key=lambda view: view.usual_minutes - view.minutes
+        (view for view in lasting if view.game), key=lambda view: view.usual_minutes - view.minutes
     )
     # Tables that stand idle come first, then new ones, since both earn at once.
     return [
@@ -66,7 +67,7 @@ class _Usher:
         self.wishes: Wishes = wishes_among(floor.visits)
         self.guests = [visit for visit in floor.waiting if _is_ready(visit)]
         self.crew = [visit for visit in floor.free_crew if _is_ready(visit)]
-        self.free_tables = [view.table for view in floor.tables if view.is_free]
+        self.free_tables = _free_tables(floor)
         self.company = {view.table.id: view.next_players for view in floor.tables}
 
     def new_tables(self) -> Iterator[Suggestion]:
@@ -135,6 +136,13 @@ class _Usher:
             for id, rate in self.rates.items()
             if visit.is_crew or (id in visit.rates and rate.profile.custody == visit.custody)
         )
+
+
+def _free_tables(floor: Floor) -> list[Table]:
+    """Those with time for a game at any rate before their next booking, the unbooked ones first."""
+    longest = max((rate.profile.usual_minutes for rate in floor.rates.values()), default=0)
+    free = [view for view in floor.tables if view.is_free and view.has_time_for(longest)]
+    return [view.table for view in sorted(free, key=lambda view: view.booking is not None)]
 
 
 def _is_ready(visit: Visit) -> bool:

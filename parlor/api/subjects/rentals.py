@@ -1,3 +1,154 @@
-from django.urls import URLPattern, URLResolver
+"""Rentals, and the routes of their tariffs and bookings."""
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic import Field
+
+from parlor.api.routes import CREATED, Routes
+from parlor.api.shapes import (
+    Body,
+    Confirmable,
+    Id,
+    Identified,
+    LocalTime,
+    Moment,
+    Named,
+    Query,
+    StrictBool,
+    Whole,
+)
+from parlor.api.views import Call
+from parlor.rentals import bookings_api, tariffs_api
+from tables import clock
+from tables.records import find
+from tables.rentals import models, people, running
+from tables.rentals.billing import Meter, rentals_of
+from tables.rentals.tariffs import MOST_PEOPLE
+
+routes = Routes("Rentals")
+RENTAL = "rentals/<uuid:rental_id>/"
+RENTER = f"{RENTAL}people/<uuid:renter_id>/"
+
+
+class NewRental(Confirmable):
+    table_id: Id = Field(alias="table")
+    tariff_id: Id = Field(alias="tariff")
+    people: Whole
+    classes: list[str] = Field([], max_length=MOST_PEOPLE, description="One for each person in a class.")
+    name: str = ""
+    booking_id: Id | None = Field(None, alias="booking", description="Marks it as arrived.")
+
+
+class RentalPause(Body):
+    paused: StrictBool
+
+
+class RentalMove(Confirmable):
+    table_id: Id = Field(alias="table")
+
+
+class RentalStart(Body):
+    started_at: Moment
+
+
+class RentalEnd(Body):
+    ended_at: Moment | None = Field(None, description="Now, unless given.")
+
+
+class RentalWithdrawal(Body):
+    reason: str = ""
+
+
+class NewRenter(Body):
+    name: str = ""
+    price_class: str = ""
+
+
+class RenterCorrection(NewRenter):
+    joined_at: Moment | None = None
+    left_at: Moment | None = None
+
+
+class RentalFilter(Query):
+    state: models.Rental.State | None = None
+
+
+class RentalStarted(Identified):
+    tab: UUID
+
+
+class RentalEnded(RentalStarted):
+    total: int
+
+
+class RenterChanged(Identified):
+    person: UUID
+
+
+class Renter(Named):
+    number: int
+    price_class: str
+    joined_at: LocalTime | None
+    left_at: LocalTime | None
+
+
+class Rental(Named, tariffs_api.Quote):
+    table: UUID
+    tab: UUID
+    booking: UUID | None
+    tariff_name: str
+    state: models.Rental.State
+    started_at: LocalTime
+    ended_at: LocalTime | None
+    is_paused: bool
+    minutes: int
+    people: list[Renter]
+
+
+def _rows(call: Call, rentals: Sequence[models.Rental]) -> list[dict[str, Any]]:
+    rows = []
+    for rental in rentals:
+        meter = Meter(rental, clock.now(), call.house.zone)
+        plain = ("id", "name", "tariff_name", "state", "started_at", "ended_at")
+        rows.append(
+            {
+                **{name: getattr(rental, name) for name in plain},
+                **{"table": rental.table_id, "tab": rental.tab_id, "booking": rental.booking_id},
+                **{"is_paused": meter.is_paused, "minutes": meter.minutes, "people": meter.renters},
+                **tariffs_api.quote_of(meter.bill),
+            }
+        )
+    return rows
+
+
+@routes.pages("rentals/", Rental, query=RentalFilter)
+def list_rentals(call: Call, query: RentalFilter) -> object:
+    """Rentals, newest first, each with its charge so far"""
+    rentals = rentals_of(call.house).filter(**query.given()).order_by("-started_at", "id")
+    return call.page(rentals, lambda shown: _rows(call, shown))
+
+
+@routes.get(RENTAL, Rental)
+def get_rental(call: Call, rental_id: UUID) -> object:
+    """A rental and its charge so far"""
+    return _rows(call, [find(rentals_of(call.house), rental_id)])[0]
+
+
+routes.action("rentals/", running.start_rental, NewRental, RentalStarted, "Start a rental", status=CREATED)
+routes.action(f"{RENTAL}pause/", running.pause_rental, RentalPause, Identified, "Stop or restart the clock")
+routes.action(f"{RENTAL}move/", running.move_rental, RentalMove, Identified, "Move to another table")
+routes.action(f"{RENTAL}start/", running.correct_rental_start, RentalStart, Identified, "Correct the start")
+routes.action(f"{RENTAL}end/", running.end_rental, RentalEnd, RentalEnded, "End it, and charge its tab")
+routes.action(f"{RENTAL}reopen/", running.reopen_rental, Body, Identified, "Undo its end, while unpaid")
+routes.action(f"{RENTAL}withdraw/", running.withdraw_rental, RentalWithdrawal, Identified, "Undo its start")
+routes.action(
+    f"{RENTAL}people/", people.join_rental, NewRenter, RenterChanged, "Someone joins", status=CREATED
+)
+routes.action(f"{RENTER}leave/", people.leave_rental, Body, RenterChanged, "Someone leaves")
+routes.action(
+    RENTER, people.correct_renter, RenterCorrection, RenterChanged, "Correct a person", method="put"
+)
+
+urlpatterns = [*tariffs_api.routes.urlpatterns(), *routes.urlpatterns(), *bookings_api.routes.urlpatterns()]

@@ -1,0 +1,174 @@
+"""The bookings' timeline and sheets."""
+
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.views.decorators.http import require_POST
+
+from parlor.access import StaffRequest, staff_page
+from parlor.desk.taps import tap
+from parlor.fields import NumberField, TypedDateField, TypedTimeField, parse_date
+from parlor.forms import ActionForm
+from parlor.rentals.forms import StartForm
+from parlor.rentals.moments import local_time, moment_in
+from parlor.rentals.timeline import timeline_of
+from parlor.rentals.views import start_sheet
+from parlor.rentals.wording import BOOKING_STATES
+from parlor.sheets import done, form_sheet, show_sheet
+from tables import clock
+from tables.floor.board import read_floor
+from tables.floor.tables import tables_of
+from tables.records import find
+from tables.rentals import bookings
+from tables.rentals.billing import whole_minutes, word_length
+from tables.rentals.models import Booking
+from tables.writing.path import Answer, Caller
+
+LENGTHS = (*range(30, 8 * 60, 30), *range(8 * 60, 24 * 60 + 1, 60))
+WEEKS = (2, 3, 4, 8, 13, 26, 52)
+
+
+class BookingForm(ActionForm):
+    name = forms.CharField(
+        label=pgettext_lazy("booking", "Name"), widget=forms.TextInput({"autofocus": True})
+    )
+    phone = forms.CharField(
+        label=pgettext_lazy("booking", "Phone"), required=False, widget=forms.TextInput({"type": "tel"})
+    )
+    people = NumberField(label=pgettext_lazy("rental", "People"), has_steps=True, initial=4)
+    date = TypedDateField(label=pgettext_lazy("rental", "Date"))
+    time = TypedTimeField(label=pgettext_lazy("rental", "Time"))
+    minutes = forms.TypedChoiceField(label=pgettext_lazy("booking", "Length"), coerce=int, initial=180)
+    table = forms.ChoiceField(label=pgettext_lazy("rental", "Table"))
+    setup = forms.CharField(label=gettext_lazy("Set-up, such as three-player"), required=False)
+
+    def __init__(
+        self, request: StaffRequest, initial: dict[str, Any], booking: Booking | None = None
+    ) -> None:
+        super().__init__(request, initial=initial)
+        self.booking = booking
+        lengths = sorted({*LENGTHS, initial.get("minutes", LENGTHS[0])})
+        self.set_choices("minutes", [(minutes, word_length(minutes)) for minutes in lengths])
+        self.set_choices("table", [(table.id, table.name) for table in tables_of(request.house)])
+        if booking is None:
+            repeats = [(weeks, _("Weekly, %(count)s times") % {"count": weeks}) for weeks in WEEKS]
+            self.fields["weeks"] = forms.TypedChoiceField(
+                label=pgettext_lazy("booking", "Repeat"), coerce=int, choices=[(1, _("Only once")), *repeats]
+            )
+        self.group_titles = {
+            **dict.fromkeys(("name", "phone", "people"), _("Who is coming")),
+            **dict.fromkeys(("date", "time", "minutes", "table", "setup", "weeks"), _("When and where")),
+        }
+
+    def refuse(self, field: str | None, message: str) -> None:
+        super().refuse("time" if field == "starts_at" else field, message)
+
+    def act(self, caller: Caller) -> Answer:
+        typed, starts_at = self.cleaned_data, moment_in(self, "date", "time")
+        assert starts_at
+        as_typed = {name: typed[name] for name in ("name", "phone", "people", "minutes", "setup")}
+        details = bookings.BookingDetails(table_id=typed["table"], starts_at=starts_at, **as_typed)
+        if self.booking:
+            return bookings.edit_booking(
+                caller, booking_id=self.booking.id, details=details, confirm=self.confirmed
+            )
+        return bookings.add_booking(caller, details=details, weeks=typed["weeks"], confirm=self.confirmed)
+
+
+@staff_page()
+def timeline(request: StaffRequest) -> HttpResponse:
+    today = timezone.localdate(clock.now())
+    date = parse_date(request.GET.get("date", "")) or today
+    context = {
+        "date": date,
+        "today": today,
+        "earlier": date - timedelta(days=1),
+        "later": date + timedelta(days=1),
+        "timeline": timeline_of(request.house, date),
+        "states": BOOKING_STATES,
+    }
+    return render(request, "rentals/bookings.html", context)
+
+
+@staff_page()
+def add(request: StaffRequest) -> HttpResponse:
+    initial: dict[str, Any] = {name: request.GET.get(name) for name in ("table", "time")}
+    initial["date"] = parse_date(request.GET.get("date", "")) or timezone.localdate(clock.now())
+    return _booking_sheet(BookingForm(request, initial), _("New booking"))
+
+
+@staff_page()
+def edit(request: StaffRequest, booking_id: UUID) -> HttpResponse:
+    found = _booking(request, booking_id)
+    initial = {
+        **{name: getattr(found, name) for name in ("name", "phone", "people", "setup")},
+        "table": found.table_id,
+        "date": timezone.localdate(found.starts_at),
+        "time": local_time(found.starts_at),
+        "minutes": whole_minutes(found.ends_at - found.starts_at),
+    }
+    return _booking_sheet(BookingForm(request, initial, found), _("Change the booking"))
+
+
+@staff_page()
+def booking(request: StaffRequest, booking_id: UUID) -> HttpResponse:
+    found = _booking(request, booking_id)
+    context = {
+        "booking": found,
+        "state": BOOKING_STATES[found.state],
+        "is_due": found.starts_at <= clock.now(),
+    }
+    return show_sheet(request, "rentals/booking.html", context)
+
+
+@staff_page()
+def arrive(request: StaffRequest, booking_id: UUID) -> HttpResponse:
+    found, views = _booking(request, booking_id), read_floor(request.house).tables
+    # Free tables first, and of those their own.
+    views.sort(key=lambda view: (not view.is_free, view.table != found.table, view.booking is not None))
+    tables = [view.table for view in views] or [found.table]
+    intro = found.setup
+    if tables[0] != found.table:
+        intro = _("%(table)s is not free, so another table is chosen.") % {"table": found.table.name}
+    return start_sheet(StartForm(request, tables, found), found.name, intro)
+
+
+@staff_page()
+@require_POST
+def cancel(request: StaffRequest, booking_id: UUID, and_later: bool = False) -> HttpResponse:
+    return tap(
+        request,
+        lambda caller: bookings.cancel_booking(caller, booking_id=booking_id, and_later=and_later),
+        _("The booking is cancelled."),
+    )
+
+
+@staff_page()
+@require_POST
+def no_show(request: StaffRequest, booking_id: UUID) -> HttpResponse:
+    return tap(request, lambda caller: bookings.mark_no_show(caller, booking_id=booking_id), _("Recorded."))
+
+
+@staff_page()
+@require_POST
+def restore(request: StaffRequest, booking_id: UUID) -> HttpResponse:
+    return tap(
+        request, lambda caller: bookings.restore_booking(caller, booking_id=booking_id), _("Recorded.")
+    )
+
+
+def _booking(request: StaffRequest, booking_id: UUID) -> Booking:
+    return find(bookings.bookings_of(request.house), booking_id)
+
+
+def _booking_sheet(form: BookingForm, title: str) -> HttpResponse:
+    return form_sheet(
+        form, lambda answer: done(form.request, _("The booking is saved.")), title=title, submit=_("Save")
+    )

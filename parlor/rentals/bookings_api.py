@@ -1,0 +1,89 @@
+"""The API's bookings. A group arrives by starting a rental that names its booking."""
+
+from datetime import datetime, time
+from typing import Any
+from uuid import UUID
+
+from pydantic import Field
+
+from parlor.api.routes import CREATED, Routes
+from parlor.api.shapes import (
+    Body,
+    Confirmable,
+    Date,
+    Id,
+    Identified,
+    LocalTime,
+    Moment,
+    Named,
+    Query,
+    StrictBool,
+    Whole,
+)
+from parlor.api.views import Call
+from tables.rentals import bookings, models
+
+routes = Routes("Bookings")
+BOOKING = "bookings/<uuid:booking_id>/"
+
+
+class BookingChange(Confirmable):
+    table_id: Id = Field(alias="table")
+    name: str
+    starts_at: Moment
+    minutes: Whole
+    people: Whole = 4
+    phone: str = ""
+    setup: str = ""
+
+    def arguments(self) -> dict[str, Any]:
+        given = dict(self)
+        options = {name: given.pop(name) for name in ("confirm", "weeks") if name in given}
+        return {"details": bookings.BookingDetails(**given), **options}
+
+
+class NewBooking(BookingChange):
+    weeks: Whole = Field(1, description="How many weeks running, this one included.")
+
+
+class BookingCancellation(Body):
+    and_later: StrictBool = Field(False, description="The rest of its weekly series too.")
+
+
+class BookingFilter(Query):
+    date: Date | None = Field(None, description="Those that begin on this date.")
+    state: models.Booking.State | None = None
+
+
+class Booked(Identified):
+    bookings: list[UUID]
+
+
+class Booking(Named):
+    table: UUID = Field(validation_alias="table_id")
+    phone: str
+    people: int
+    setup: str
+    starts_at: LocalTime
+    ends_at: LocalTime
+    series: UUID | None
+    state: models.Booking.State
+
+
+@routes.pages("bookings/", Booking, query=BookingFilter)
+def list_bookings(call: Call, query: BookingFilter) -> object:
+    """Bookings, earliest first"""
+    found = bookings.bookings_of(call.house)
+    if query.date:
+        first, last = (datetime.combine(query.date, at, call.house.zone) for at in (time.min, time.max))
+        found = (
+            found.filter(starts_at__range=(first, last)) if 1900 < query.date.year < 3000 else found.none()
+        )
+    return call.page(found.filter(state=query.state) if query.state else found)
+
+
+routes.action("bookings/", bookings.add_booking, NewBooking, Booked, "Book a table", status=CREATED)
+routes.action(BOOKING, bookings.edit_booking, BookingChange, Identified, "Change a booking", method="put")
+routes.action(f"{BOOKING}cancel/", bookings.cancel_booking, BookingCancellation, Identified, "Cancel it")
+routes.action(f"{BOOKING}no-show/", bookings.mark_no_show, Body, Identified, "Mark it as a no-show")
+routes.action(f"{BOOKING}restore/", bookings.restore_booking, Body, Identified, "Await it again")

@@ -1,0 +1,167 @@
+"""The API's tariffs and quotes."""
+
+import re
+import unicodedata
+from dataclasses import asdict
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from pydantic import BeforeValidator, Field
+
+from parlor.api.routes import CREATED, Routes
+from parlor.api.shapes import Body, Identified, Moment, Named, Shape, Whole
+from parlor.api.views import Call
+from parlor.rentals.wording import word_exact, word_line
+from rules.errors import excerpt
+from rules.tariffs import MINUTES_IN_DAY, Band, Bill, Pack, Per, PriceClass, Terms
+from tables.errors import BadInput
+from tables.models import Role
+from tables.records import find
+from tables.rentals import models, tariffs
+from tables.rentals.billing import whole_minutes
+
+routes = Routes("Tariffs")
+TARIFF = "tariffs/<uuid:tariff_id>/"
+_CLOCK = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::00)?")
+
+
+def _minutes_after_midnight(value: object) -> int:
+    match = _CLOCK.fullmatch(unicodedata.normalize("NFKC", excerpt(value)).strip())
+    if match and (minutes := int(match[1]) * 60 + int(match[2])) <= MINUTES_IN_DAY:
+        return minutes
+    message = _("“%(text)s” is not a time of day from 00:00 to 24:00.") % {"text": excerpt(value)}
+    raise ValueError(BadInput("bad_time", message))
+
+
+Clock = Annotated[int, BeforeValidator(_minutes_after_midnight, json_schema_input_type=str)]
+
+
+class NewBand(Body):
+    start: Clock = Field(alias="from", examples=["22:00"])
+    end: Clock = Field(alias="to", examples=["05:00"])
+    per_hour: Whole
+    days: list[str] = Field([], max_length=20, description="`mon` … `sun`, `holiday`. None means every day.")
+
+    def band(self) -> Band:
+        return Band(self.start, self.end, self.per_hour, tuple(day.strip().lower() for day in self.days))
+
+
+class NewPack(Body):
+    minutes: Whole
+    price: Whole
+
+
+class NewPriceClass(Body):
+    name: str
+    off_per_hour: Whole = 0
+    percent_off: Whole = 0
+
+
+class NewTariff(Body):
+    name: str
+    per: Per
+    unit_minutes: Whole
+    per_hour: Whole
+    bands: list[NewBand] = Field([], max_length=tariffs.MOST_ROWS)
+    packs: list[NewPack] = Field([], max_length=tariffs.MOST_ROWS)
+    cap: Whole | None = None
+    minimum: Whole = 0
+    grace_minutes: Whole = 0
+    classes: list[NewPriceClass] = Field([], max_length=tariffs.MOST_ROWS)
+
+    def arguments(self) -> dict[str, Any]:
+        given = dict(self) | {
+            "bands": tuple(band.band() for band in self.bands),
+            "packs": tuple(Pack(**dict(pack)) for pack in self.packs),
+            "classes": tuple(PriceClass(**dict(price_class)) for price_class in self.classes),
+        }
+        return {"name": given.pop("name"), "terms": Terms(**given)}
+
+
+class QuoteRequest(Body):
+    start: Moment
+    end: Moment
+    people: Whole = 4
+    price_class: str = ""
+
+
+class Tariff(Named):
+    """With the fields that it was made from."""
+
+    per: Per
+    unit_minutes: int
+    per_hour: int
+
+
+class ShareLine(Shape):
+    code: str
+    text: str
+    amount: str = Field(description="For people: it may have a fraction.")
+
+
+class Share(Shape):
+    minutes: int
+    price_class: str
+    amount: int
+    lines: list[ShareLine]
+
+
+class Quote(Shape):
+    total: int
+    shares: list[Share] = Field(description="The table's, or one for each person.")
+
+
+def quote_of(bill: Bill) -> dict[str, Any]:
+    shares = [
+        {
+            "minutes": whole_minutes(share.stay.length),
+            "price_class": share.stay.price_class,
+            "amount": share.amount,
+            "lines": [
+                {"code": line.code, "text": word_line(line), "amount": word_exact(line.amount)}
+                for line in share.lines
+            ],
+        }
+        for share in bill.shares
+    ]
+    return {"total": bill.total, "shares": shares}
+
+
+def _row(tariff: models.Tariff) -> dict[str, Any]:
+    terms = asdict(tariffs.terms_of(tariff))
+    for band in terms["bands"]:
+        band["from"], band["to"] = (
+            f"{at // 60:02}:{at % 60:02}" for at in (band.pop("start"), band.pop("end"))
+        )
+    return {"id": tariff.id, "name": tariff.name, **terms}
+
+
+@routes.pages("tariffs/", Tariff)
+def list_tariffs(call: Call) -> object:
+    """The tariffs on offer"""
+    return call.page(tariffs.tariffs_of(call.house), lambda shown: list(map(_row, shown)))
+
+
+@routes.get(TARIFF, Tariff)
+def get_tariff(call: Call, tariff_id: UUID) -> object:
+    """A tariff"""
+    return _row(find(tariffs.tariffs_of(call.house), tariff_id))
+
+
+@routes.post(f"{TARIFF}quote/", QuoteRequest, Quote, writes=False)
+def preview_rental(call: Call, tariff_id: UUID, body: QuoteRequest) -> object:
+    """What a stay would cost, line by line"""
+    terms = tariffs.terms_of(find(tariffs.tariffs_of(call.house), tariff_id))
+    return quote_of(tariffs.quote(call.house, terms, **body.arguments()))
+
+
+routes.action(
+    "tariffs/", tariffs.add_tariff, NewTariff, Identified, "Add a tariff", role=Role.MANAGER, status=CREATED
+)
+routes.action(
+    TARIFF, tariffs.edit_tariff, NewTariff, Identified, "Replace a tariff", role=Role.MANAGER, method="put"
+)
+routes.action(
+    f"{TARIFF}retire/", tariffs.retire_tariff, Body, Identified, "Retire a tariff", role=Role.MANAGER
+)

@@ -1,0 +1,119 @@
+"""What a rental has cost so far. Give these functions rows from `rentals_of`, and they need no query."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from rules.tariffs import Bill, Per, Span, Stay, Terms, bill
+from tables.houses.models import House
+from tables.rentals.models import Rental, Renter
+from tables.rentals.tariffs import LONGEST, terms_of
+from tables.sales.tabs import Charge
+
+PACK_NOTICE = timedelta(minutes=15)
+
+
+def rentals_of(house: House) -> QuerySet[Rental]:
+    rentals = Rental.objects.filter(house=house).select_related("table", "tab", "booking")
+    return rentals.prefetch_related("renters", "pauses")
+
+
+def renter_name(renter: Renter) -> str:
+    return renter.name or _("Person %(number)s") % {"number": renter.number}
+
+
+def word_length(minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    if hours and rest:
+        return _("%(hours)s h %(minutes)02d min") % {"hours": hours, "minutes": rest}
+    return _("%(hours)s h") % {"hours": hours} if hours else _("%(minutes)s min") % {"minutes": rest}
+
+
+def whole_minutes(length: timedelta) -> int:
+    return length // timedelta(minutes=1)
+
+
+@dataclass
+class Meter:
+    """A rental as it stands at `now`, or as it ended. A forgotten one stops counting at the longest stay."""
+
+    rental: Rental
+    now: datetime
+    zone: ZoneInfo
+
+    @cached_property
+    def terms(self) -> Terms:
+        return terms_of(self.rental)
+
+    @property
+    def until(self) -> datetime:
+        return self.rental.ended_at or min(self.now, self.rental.started_at + LONGEST)
+
+    @property
+    def is_running(self) -> bool:
+        return self.rental.state == Rental.State.RUNNING
+
+    @property
+    def is_forgotten(self) -> bool:
+        return self.is_running and self.now - self.rental.started_at > LONGEST
+
+    @property
+    def is_paused(self) -> bool:
+        return self.is_running and any(pause.ended_at is None for pause in self.rental.pauses.all())
+
+    @property
+    def renters(self) -> list[Renter]:
+        return list(self.rental.renters.all())
+
+    @property
+    def present(self) -> list[Renter]:
+        return [renter for renter in self.renters if renter.left_at is None]
+
+    @property
+    def minutes(self) -> int:
+        return whole_minutes(Stay(self._spans()).length)
+
+    @property
+    def length(self) -> str:
+        return word_length(self.minutes)
+
+    @cached_property
+    def bill(self) -> Bill:
+        stays = [Stay(self._spans(one.joined_at, one.left_at), one.price_class) for one in self.renters]
+        return bill(self.terms, self._spans(), stays, self.zone)
+
+    @property
+    def payers(self) -> list[Renter | None]:
+        """Whose each of the bill's shares is. None stands for the table."""
+        return [None] if self.terms.per == Per.TABLE else [*self.renters]
+
+    @property
+    def pack_minutes_left(self) -> int | None:
+        """Only once a pack that someone still here is being charged is about to run out."""
+        shares = zip(self.payers, self.bill.shares, strict=True)
+        lasting = [share.pack_left for payer, share in shares if not (payer and payer.left_at)]
+        soon = [left for left in lasting if left and left <= PACK_NOTICE]
+        return -whole_minutes(-min(soon)) if soon and self.is_running else None
+
+    def charges(self) -> list[Charge]:
+        """The lines of the tab and its receipt."""
+        charges = []
+        for payer, share in zip(self.payers, self.bill.shares, strict=True):
+            who = renter_name(payer)[:40] if payer else ""
+            length = word_length(whole_minutes(share.stay.length))
+            words = (self.rental.tariff_name, who, share.stay.price_class, length)
+            charges.append(Charge(" ".join(filter(None, words)), share.amount))
+        return charges
+
+    def _spans(self, joined_at: datetime | None = None, left_at: datetime | None = None) -> tuple[Span, ...]:
+        start = max(self.rental.started_at, joined_at or self.rental.started_at)
+        end = min(self.until, left_at or self.until)
+        spans = []
+        for pause in self.rental.pauses.all():
+            spans.append((start, min(end, pause.started_at)))
+            start = max(start, pause.ended_at or end)
+        return tuple(span for span in (*spans, (start, end)) if span[0] < span[1])

@@ -1,0 +1,157 @@
+"""Bookings. Each write holds the house's lock, so two terminals cannot book one table twice."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from uuid import UUID, uuid4
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.books.counter import confirm_warnings
+from tables.errors import BadInput, Conflict
+from tables.floor.models import Table
+from tables.floor.tables import find_table
+from tables.houses.models import House
+from tables.records import Id, find
+from tables.rentals.holds import USUAL_STAY, holding, running_rentals
+from tables.rentals.models import Booking
+from tables.rentals.tariffs import LONGEST_HOURS, MOST_PEOPLE
+from tables.writing.path import Answer, Write, use_case
+
+SHORTEST_MINUTES = 15
+MOST_WEEKS = 53
+FURTHEST_AHEAD = timedelta(days=2 * 366)
+_PHONE = re.compile(r"\+?[0-9() .-]{3,29}")
+
+
+@dataclass(frozen=True)
+class BookingDetails:
+    table_id: Id
+    name: str
+    starts_at: datetime
+    minutes: int
+    people: int = 4
+    phone: str = ""
+    setup: str = ""
+
+
+def bookings_of(house: House) -> QuerySet[Booking]:
+    return Booking.objects.filter(house=house).select_related("table")
+
+
+def awaited_booking(write: Write, booking_id: Id) -> Booking:
+    booking = find(bookings_of(write.house), booking_id)
+    if booking.state == Booking.State.ARRIVED:
+        raise Conflict("already_arrived", _("This group has already arrived."))
+    if booking.state != Booking.State.BOOKED:
+        raise Conflict("booking_is_off", _("This booking has been cancelled or marked as a no-show."))
+    return booking
+
+
+@use_case()
+def add_booking(write: Write, *, details: BookingDetails, weeks: int = 1, confirm: bool = False) -> Answer:
+    """With `weeks`, at the same time on the clock each week. If one of them is taken, none is booked."""
+    limits.checked_sum(weeks, "weeks", most=MOST_WEEKS)
+    first, series = details.starts_at.astimezone(write.house.zone), uuid4() if weeks > 1 else None
+    bookings = [
+        _filled(write, Booking(series=series), replace(details, starts_at=first + timedelta(weeks=week)))
+        for week in range(weeks)
+    ]
+    confirm_warnings(_warnings(write, bookings[0]), confirm)
+    Booking.objects.bulk_create(bookings)
+    return {"id": bookings[0].id, "bookings": [booking.id for booking in bookings]}
+
+
+@use_case()
+def edit_booking(write: Write, *, booking_id: Id, details: BookingDetails, confirm: bool = False) -> Answer:
+    """One booking only, even in a series."""
+    booking = awaited_booking(write, booking_id)
+    before = _slot(booking)
+    if _slot(_filled(write, booking, details)) != before:
+        confirm_warnings(_warnings(write, booking), confirm)
+    booking.save()
+    write.details = {"slot": [before, _slot(booking)]}
+    return {"id": booking.id}
+
+
+@use_case()
+def cancel_booking(write: Write, *, booking_id: Id, and_later: bool = False) -> Answer:
+    """`and_later` cancels the rest of its series too."""
+    booking = awaited_booking(write, booking_id)
+    cancelled = Booking.objects.filter(pk=booking.pk)
+    if and_later and booking.series:
+        cancelled = bookings_of(write.house).filter(
+            series=booking.series, starts_at__gte=booking.starts_at, state=Booking.State.BOOKED
+        )
+    write.details = {"count": cancelled.update(state=Booking.State.CANCELLED)}
+    return {"id": booking.id, **write.details}
+
+
+@use_case()
+def mark_no_show(write: Write, *, booking_id: Id) -> Answer:
+    booking = awaited_booking(write, booking_id)
+    if write.now < booking.starts_at:
+        raise Conflict("not_due", _("This booking has not begun yet. Cancel it instead."))
+    booking.state = Booking.State.NO_SHOW
+    booking.save(update_fields=["state"])
+    return {"id": booking.id}
+
+
+@use_case()
+def restore_booking(write: Write, *, booking_id: Id) -> Answer:
+    """Await a cancelled or no-show booking again, if its table is still free."""
+    booking = find(bookings_of(write.house), booking_id)
+    if booking.state not in (Booking.State.CANCELLED, Booking.State.NO_SHOW):
+        raise Conflict("not_off", _("Only a cancelled or no-show booking can be put back."))
+    _require_free(write, booking, booking.table)
+    booking.state = Booking.State.BOOKED
+    booking.save(update_fields=["state"])
+    return {"id": booking.id}
+
+
+def _slot(booking: Booking) -> tuple[UUID, datetime, datetime]:
+    return booking.table_id, booking.starts_at, booking.ends_at
+
+
+def _filled(write: Write, booking: Booking, details: BookingDetails) -> Booking:
+    booking.house, booking.table = write.house, find_table(write, details.table_id)
+    booking.name, booking.phone = limits.checked_name(details.name), _checked_phone(details.phone)
+    booking.setup = limits.checked_name(details.setup, "setup", required=False)
+    booking.people = limits.checked_sum(details.people, "people", most=MOST_PEOPLE)
+    limits.checked_sum(details.minutes, "minutes", least=SHORTEST_MINUTES, most=LONGEST_HOURS * 60)
+    booking.starts_at = details.starts_at.astimezone(UTC)
+    booking.ends_at = booking.starts_at + timedelta(minutes=details.minutes)
+    if booking.ends_at <= write.now:
+        raise BadInput("in_the_past", _("That time has already passed."), "starts_at")
+    if booking.starts_at > write.now + FURTHEST_AHEAD:
+        raise BadInput("too_far_ahead", _("A booking can be at most two years ahead."), "starts_at")
+    _require_free(write, booking, booking.table)
+    return booking
+
+
+def _require_free(write: Write, booking: Booking, table: Table) -> None:
+    if other := holding(table, booking.starts_at, booking.ends_at).exclude(pk=booking.pk).first():
+        start, end = (moment.astimezone(write.house.zone) for moment in (other.starts_at, other.ends_at))
+        taken = {"table": table.name, "name": other.name, "time": f"{start:%Y/%m/%d %H:%M}–{end:%H:%M}"}
+        raise Conflict("double_booking", _("%(table)s is already booked for %(name)s: %(time)s.") % taken)
+
+
+def _warnings(write: Write, booking: Booking) -> list[str]:
+    """A group without a booking has no set end, and a broken table no set return."""
+    table = booking.table
+    if not table.in_service:
+        return [_("%(table)s is out of service.") % {"table": table.name}]
+    walk_ins = running_rentals(table.house_id).filter(table=table, booking=None)
+    if booking.starts_at < write.now + USUAL_STAY and walk_ins.exists():
+        return [_("A group is at %(table)s now, and may not have left by then.") % {"table": table.name}]
+    return []
+
+
+def _checked_phone(phone: str) -> str:
+    plain = re.sub("[ー‐−–—―]", "-", " ".join(unicodedata.normalize("NFKC", phone[:200]).split()))
+    if plain and not _PHONE.fullmatch(plain):
+        raise BadInput("bad_phone", _("Enter a phone number in digits, such as 090-0000-0000."), "phone")
+    return plain

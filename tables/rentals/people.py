@@ -1,0 +1,78 @@
+"""People joining and leaving a rental."""
+
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.errors import BadInput, Conflict
+from tables.records import Id, find
+from tables.rentals.billing import renter_name
+from tables.rentals.models import Rental, Renter
+from tables.rentals.running import require_past, running_rental
+from tables.rentals.tariffs import MOST_PEOPLE, checked_class, terms_of
+from tables.writing.path import Answer, Write, use_case
+
+
+@use_case()
+def join_rental(write: Write, *, rental_id: Id, name: str = "", price_class: str = "") -> Answer:
+    rental = running_rental(write, rental_id)
+    if (count := len(rental.renters.all())) >= MOST_PEOPLE:
+        raise Conflict("too_many", _("A rental has at most %(most)s people.") % {"most": MOST_PEOPLE})
+    renter = Renter.objects.create(
+        rental=rental,
+        number=count + 1,
+        name=limits.checked_name(name, required=False),
+        price_class=checked_class(terms_of(rental), price_class),
+        joined_at=write.now,
+    )
+    return {"id": rental.id, "person": renter.id}
+
+
+@use_case()
+def leave_rental(write: Write, *, rental_id: Id, renter_id: Id) -> Answer:
+    rental = running_rental(write, rental_id)
+    renter = find(Renter.objects.filter(rental=rental), renter_id)
+    if renter.left_at:
+        raise Conflict(
+            "already_gone", _("%(name)s has already left the rental.") % {"name": renter_name(renter)}
+        )
+    _require_company(rental, renter)
+    renter.left_at = write.now
+    renter.save(update_fields=["left_at"])
+    return {"id": rental.id, "person": renter.id}
+
+
+@use_case()
+def correct_renter(
+    write: Write,
+    *,
+    rental_id: Id,
+    renter_id: Id,
+    name: str = "",
+    price_class: str = "",
+    joined_at: datetime | None = None,
+    left_at: datetime | None = None,
+) -> Answer:
+    """Replace all four. Without times, they have been there from the start and are still there."""
+    rental = running_rental(write, rental_id)
+    renter = find(Renter.objects.filter(rental=rental), renter_id)
+    for field, moment in (("joined_at", joined_at), ("left_at", left_at)):
+        if moment:
+            require_past(write, moment, field)
+            if moment < rental.started_at:
+                raise BadInput("bad_times", _("That is before the rental began."), field)
+    if left_at:
+        if joined_at and left_at < joined_at:
+            raise BadInput("end_before_start", _("The end cannot be before the start."), "left_at")
+        _require_company(rental, renter)
+    checked_class(terms_of(rental), price_class)
+    changes = {"price_class": price_class, "joined_at": joined_at, "left_at": left_at}
+    write.details = {field: [getattr(renter, field), value] for field, value in changes.items()}
+    Renter.objects.filter(pk=renter.pk).update(name=limits.checked_name(name, required=False), **changes)
+    return {"id": rental.id, "person": renter.id}
+
+
+def _require_company(rental: Rental, leaver: Renter) -> None:
+    if all(renter.left_at or renter == leaver for renter in rental.renters.all()):
+        raise Conflict("last_person", _("This is the last person at the table. End the rental instead."))

@@ -1,0 +1,202 @@
+"""A rental from its start to its end. The money is taken on its tab."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.utils.translation import gettext as _
+
+from tables import limits
+from tables.books.counter import confirm_warnings
+from tables.books.undo_window import require_undo_or_manager
+from tables.errors import BadInput, Conflict
+from tables.floor.models import Table
+from tables.floor.tables import find_table, require_idle, require_in_service
+from tables.records import Id, find
+from tables.rentals.billing import Meter, rentals_of
+from tables.rentals.bookings import awaited_booking
+from tables.rentals.holds import USUAL_STAY, booking_warnings, holding
+from tables.rentals.models import Booking, Pause, Rental, Renter, TableChange
+from tables.rentals.tariffs import LONGEST, MOST_PEOPLE, checked_class, require_length, tariffs_of, terms_of
+from tables.sales.tabs import cancel_tab, describe_tab, hold_tab, open_tab, set_charges
+from tables.visits.models import Visit
+from tables.writing.models import AuditLine
+from tables.writing.path import Answer, Write, use_case
+
+# A group that comes earlier than this was probably mistaken for another.
+EARLY_ARRIVAL = timedelta(hours=3)
+
+
+@use_case()
+def start_rental(
+    write: Write,
+    *,
+    table_id: Id,
+    tariff_id: Id,
+    people: int,
+    classes: Sequence[str] = (),
+    name: str = "",
+    booking_id: Id | None = None,
+    confirm: bool = False,
+) -> Answer:
+    """`classes` has one name for each of the `people` who is in a class."""
+    table, tariff = find_table(write, table_id), find(tariffs_of(write.house), tariff_id)
+    if len(classes) > limits.checked_sum(people, "people", most=MOST_PEOPLE):
+        raise BadInput("too_many", _("The classes add up to more than the number of people."), "people")
+    classes = [checked_class(terms_of(tariff), price_class) for price_class in classes]
+    booking = awaited_booking(write, booking_id) if booking_id else None
+    name = limits.checked_name(name, required=False) or (booking.name if booking else "")
+    day = write.require_open_day()
+    _require_vacant(table)
+    confirm_warnings([*_early_warnings(write, booking), *_clash_warnings(write, table, booking)], confirm)
+
+    rental = Rental.objects.create(
+        house=write.house,
+        table=table,
+        day=day,
+        tab=open_tab(write, title=_title(table, name), people=people, held=True),
+        booking=booking,
+        name=name,
+        tariff_name=tariff.name,
+        terms=tariff.terms,
+        started_at=write.now,
+    )
+    Renter.objects.bulk_create(
+        Renter(rental=rental, number=number, price_class=price_class)
+        for number, price_class in enumerate([*classes, *[""] * (people - len(classes))], 1)
+    )
+    if booking:
+        booking.state = Booking.State.ARRIVED
+        booking.save(update_fields=["state"])
+    return {"id": rental.id, "tab": rental.tab_id}
+
+
+@use_case()
+def pause_rental(write: Write, *, rental_id: Id, paused: bool) -> Answer:
+    """Stop the clock, or start it again. The group keeps the table."""
+    rental = running_rental(write, rental_id)
+    open_pauses = Pause.objects.filter(rental=rental, ended_at=None)
+    if not paused:
+        open_pauses.update(ended_at=write.now)
+    elif not open_pauses.exists():
+        Pause.objects.create(rental=rental, started_at=write.now)
+    write.details = {"paused": paused}
+    return {"id": rental.id}
+
+
+@use_case()
+def move_rental(write: Write, *, rental_id: Id, table_id: Id, confirm: bool = False) -> Answer:
+    rental, table = running_rental(write, rental_id), find_table(write, table_id)
+    _require_vacant(table)
+    confirm_warnings(_clash_warnings(write, table, rental.booking), confirm)
+    TableChange.objects.create(rental=rental, left_table=rental.table, at=write.now)
+    write.details = {"table": [rental.table.name, table.name]}
+    rental.table = table
+    rental.save(update_fields=["table"])
+    describe_tab(write, rental.tab, title=_title(table, rental.name), people=rental.tab.people)
+    return {"id": rental.id}
+
+
+@use_case()
+def correct_rental_start(write: Write, *, rental_id: Id, started_at: datetime) -> Answer:
+    """Whoever was there from the start moves with it."""
+    rental = running_rental(write, rental_id)
+    require_past(write, started_at, "started_at")
+    require_length(started_at, write.now, "started_at")
+    if any(renter.left_at and renter.left_at < started_at for renter in rental.renters.all()):
+        raise BadInput("bad_times", _("Someone had already left by then."), "started_at")
+    write.details = {"started_at": [rental.started_at, started_at]}
+    rental.started_at = started_at
+    rental.save(update_fields=["started_at"])
+    return {"id": rental.id}
+
+
+@use_case()
+def end_rental(write: Write, *, rental_id: Id, ended_at: datetime | None = None) -> Answer:
+    """Free the table, and put the charge on the tab for the desk to take payment."""
+    rental = running_rental(write, rental_id)
+    rental.state, rental.ended_at = Rental.State.ENDED, ended_at or write.now
+    require_past(write, rental.ended_at, "ended_at")
+    require_length(rental.started_at, rental.ended_at, "ended_at")
+    write.require_open_day()
+    rental.save(update_fields=["state", "ended_at"])
+    meter = Meter(rental, write.now, write.house.zone)
+    set_charges(write, rental.tab, charges=meter.charges())
+    describe_tab(write, rental.tab, title=rental.tab.title, people=len(meter.renters))
+    hold_tab(write, rental.tab, held=False)
+    write.details = {"ended_at": rental.ended_at, "total": meter.bill.total}
+    return {"id": rental.id, "tab": rental.tab_id, "total": meter.bill.total}
+
+
+@use_case()
+def reopen_rental(write: Write, *, rental_id: Id) -> Answer:
+    """Undo an end, while the tab is unpaid and the table vacant. The clock runs as if it had not stopped."""
+    rental = find(rentals_of(write.house), rental_id)
+    if rental.state != Rental.State.ENDED:
+        raise Conflict("not_ended", _("Only a rental that has ended can be resumed."))
+    hold_tab(write, rental.tab)
+    _require_vacant(find_table(write, rental.table_id))
+    set_charges(write, rental.tab, charges=[])
+    rental.state, rental.ended_at = Rental.State.RUNNING, None
+    rental.save(update_fields=["state", "ended_at"])
+    return {"id": rental.id}
+
+
+@use_case()
+def withdraw_rental(write: Write, *, rental_id: Id, reason: str = "") -> Answer:
+    """Undo a start made by mistake. The rental stays on record, marked, and its booking is awaited again."""
+    rental = running_rental(write, rental_id)
+    start = _latest_line(rental, "start_rental")
+    require_undo_or_manager(write, start.actor_id, start.at, same_day=start.day_id == write.day.id)
+    cancel_tab(write, rental.tab, reason=reason)
+    rental.state, rental.ended_at = Rental.State.WITHDRAWN, min(write.now, rental.started_at + LONGEST)
+    rental.save(update_fields=["state", "ended_at"])
+    if booking := rental.booking:
+        is_taken = holding(booking.table, booking.starts_at, booking.ends_at).exists()
+        booking.state = Booking.State.CANCELLED if is_taken else Booking.State.BOOKED
+        booking.save(update_fields=["state"])
+    return {"id": rental.id}
+
+
+def running_rental(write: Write, rental_id: Id) -> Rental:
+    rental = find(rentals_of(write.house), rental_id)
+    if rental.state != Rental.State.RUNNING:
+        name = _latest_line(rental, "end_rental", "withdraw_rental").actor.name
+        raise Conflict("rental_is_over", _("%(name)s has already ended this rental.") % {"name": name})
+    return rental
+
+
+def require_past(write: Write, moment: datetime, field: str) -> None:
+    if moment > write.now:
+        raise BadInput("bad_times", _("That time has not come yet."), field)
+
+
+def _latest_line(rental: Rental, *actions: str) -> AuditLine:
+    return AuditLine.objects.filter(house_id=rental.house_id, subject=rental.id, action__in=actions).latest(
+        "number"
+    )
+
+
+def _require_vacant(table: Table) -> None:
+    require_idle(table)
+    require_in_service(table)
+    if Visit.objects.filter(table=table).exists():
+        message = _("People are seated at %(table)s. Move them first.") % {"table": table.name}
+        raise Conflict("table_occupied", message)
+
+
+def _clash_warnings(write: Write, table: Table, booking: Booking | None) -> list[str]:
+    if booking is None:
+        return booking_warnings(write.house, table, USUAL_STAY)
+    left = booking.ends_at - write.now
+    return booking_warnings(write.house, table, left if left > timedelta() else USUAL_STAY, own=booking.id)
+
+
+def _early_warnings(write: Write, booking: Booking | None) -> list[str]:
+    if booking is None or booking.starts_at - write.now <= EARLY_ARRIVAL:
+        return []
+    local = booking.starts_at.astimezone(write.house.zone)
+    return [_("This booking is not until %(time)s.") % {"time": f"{local:%Y/%m/%d %H:%M}"}]
+
+
+def _title(table: Table, name: str) -> str:
+    return f"{table.name} {name}".strip()
