@@ -14,9 +14,10 @@ from parlor.desk.days import day_context
 from parlor.desk.findings import count_lines, findings
 from parlor.fields import NumberField
 from parlor.forms import ActionForm
+from parlor.sales.reconciling import cashless_context
 from parlor.sheets import done, form_sheet
 from tables.books.journal import JournalRow, journal_rows
-from tables.days.closing import close_day, count_drawer, still_present, usual_float
+from tables.days.closing import close_day, count_drawer, still_present, usual_float, whole_variance
 from tables.days.controls import (
     approval_of,
     approve_difference,
@@ -27,11 +28,13 @@ from tables.days.controls import (
 )
 from tables.days.counts import DENOMINATIONS, Count, Purpose, find_count
 from tables.days.opening import current_day
-from tables.days.report import Report, report_of
+from tables.days.report import Report, report_of, with_terminal_totals
 from tables.games.lookup import games_of
 from tables.houses.profiles import token_names
 from tables.models import Day, Game
 from tables.records import find
+from tables.sales.menu import method_names, methods_of
+from tables.sales.tabs import open_tabs
 from tables.writing.path import Answer, Caller
 
 COUNT_PAGES = {
@@ -88,13 +91,27 @@ class CloseForm(ActionForm):
 
     def __init__(self, request: StaffRequest, day: Day, count: Count) -> None:
         self.day, self.count = day, count
-        self.usual_float = usual_float({**report_of(day), **count.figures})
+        self.report = {"cashless": {}, **report_of(day), **count.figures}
+        self.usual_float = usual_float(self.report)
         super().__init__(request, initial={"next_float": self.usual_float})
+        offered = [str(method.id) for method in methods_of(self.house)]
+        for method, name in method_names(self.house).items():
+            if method in offered or method in self.report["cashless"]:
+                self.fields[f"cashless-{method}"] = NumberField(label=name, required=False, signed=True)
+
+    def terminal_fields(self) -> list[forms.BoundField]:
+        return self.token_fields("cashless")
+
+    def compared(self) -> Report:
+        return with_terminal_totals(self.report, self.tokens("cashless"))
 
     def preview(self) -> dict[str, Any]:
         kept = self.so_far("next_float") if self["next_float"].value() else self.usual_float
         cash = self.count.figures["cash"]["counted"]
-        return {"bank_deposit": cash - kept if kept is not None and kept <= cash else None}
+        return {
+            "bank_deposit": cash - kept if kept is not None and kept <= cash else None,
+            **({} if counts_blind(self.request.staff) else cashless_context(self.house, self.compared())),
+        }
 
     def act(self, caller: Caller) -> Answer:
         figures = self.count.figures
@@ -104,7 +121,8 @@ class CloseForm(ActionForm):
             cash=figures["cash"]["counted"],
             tokens={kind: row["counted"] for kind, row in figures["tokens"].items()},
             last_entry=self.count.entry.number,
-            **self.cleaned_data,
+            cashless=self.tokens("cashless"),
+            **{name: self.cleaned_data[name] for name in ("next_float", "note", "carry_over")},
         )
 
 
@@ -127,7 +145,8 @@ def sign_off(day: Day, report: Report) -> JournalRow | None:
 
 def _blockers(request: StaffRequest) -> dict[str, Any]:
     running = games_of(request.house).filter(state=Game.State.RUNNING).order_by("table__position")
-    return {"present": still_present(request.house), "running": running}
+    unpaid = open_tabs(request.house, held_too=True)
+    return {"present": still_present(request.house), "running": running, "unpaid": unpaid}
 
 
 @staff_page()
@@ -157,7 +176,7 @@ def close(request: StaffRequest, count: str) -> HttpResponse:
     if form.submit() or (day.closed_at and not form.is_bound):
         return redirect("desk:report", day.id)
     context = _count_context(request, day, accepted)
-    variance = context["figures"]["net_variance"]
+    variance = 0 if context["is_blind"] else whole_variance(form.compared())
     context.update(form=form, is_above_limit=variance and exceeds_tolerance(request.house, variance))
     return render(request, "desk/close.html", {**context, **_blockers(request)})
 

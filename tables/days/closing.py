@@ -1,10 +1,11 @@
 """Counting the drawer and closing the day."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from ledger.accounts import Kind, Ref
 from ledger.books import close_period
 from ledger.models import Leg
 from ledger.posting import Line
@@ -17,11 +18,13 @@ from tables.days.controls import counts_blind, exceeds_tolerance, note_required
 from tables.days.counts import COMPARED, Purpose
 from tables.days.counts import DENOMINATIONS as DENOMINATIONS
 from tables.days.models import Day
-from tables.days.report import Report, report_of, with_count
-from tables.errors import BadInput, Conflict
+from tables.days.report import Report, report_of, with_count, with_terminal_totals
+from tables.errors import BadInput, Conflict, NotFound
 from tables.houses.models import House, Role
 from tables.houses.profiles import token_names
 from tables.records import Id, find
+from tables.sales.menu import method_names
+from tables.sales.tabs import OpenTab, open_tabs
 from tables.stock.models import Comparison
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
@@ -77,16 +80,18 @@ def close_day(
     last_entry: int | None = None,
     carry_over: bool = False,
     next_float: int | None = None,
+    cashless: Mapping[str, int] | None = None,
 ) -> Answer:
+    """`cashless` is each method's total by its own terminal. A method left out is not compared."""
     day = _day_to_close(write, day_id)
     note = limits.checked_text(note, "note")
-    present = list(still_present(write.house))
-    if present and not carry_over:
-        message = _("Still here: %(names)s. Check them out, or have a manager carry them into the next day.")
-        raise Conflict("still_present", message % {"names": ", ".join(visit.name for visit in present)})
+    present, unpaid = list(still_present(write.house)), open_tabs(write.house, held_too=True)
+    if not carry_over:
+        _require_all_settled(present, unpaid)
     report = counted_report(write, cash, tokens, last_entry)
+    report = with_terminal_totals(report, _checked_totals(write, cashless or {}))
     report.update(_split(report, next_float))
-    report["needs_approval"] = exceeds_tolerance(write.house, report["net_variance"])
+    report["needs_approval"] = exceeds_tolerance(write.house, whole_variance(report))
     # Asking someone who counts blind for a note would tell them that they are off, and let them try again
     # until they are not. Their close goes through, and the approver writes the note.
     is_seen = report["needs_approval"] and not counts_blind(write.staff)
@@ -94,7 +99,9 @@ def close_day(
         raise note_required()
     if present:
         write.require(Role.MANAGER, _("Carrying guests into the next day needs a manager's approval."))
-    report["carried_over"] = len(present)
+    if unpaid:
+        write.require(Role.MANAGER, _("Carrying unpaid bills into the next day needs a manager's approval."))
+    report.update(carried_over=len(present), carried_tabs=len(unpaid))
 
     _post_variance(write, report)
     if is_seen and write.staff.is_manager:
@@ -107,6 +114,29 @@ def close_day(
         house=write.house, period=close_period(day.period_id), number=day.number + 1
     )
     return {"id": day.id, "date": day.date, **report}
+
+
+def _require_all_settled(present: Sequence[Visit], unpaid: Sequence[OpenTab]) -> None:
+    if present:
+        message = _("Still here: %(names)s. Check them out, or have a manager carry them into the next day.")
+        raise Conflict("still_present", message % {"names": ", ".join(visit.name for visit in present)})
+    if unpaid:
+        message = _("Still unpaid: %(names)s. Take payment, or have a manager carry them into the next day.")
+        raise Conflict("still_unpaid", message % {"names": ", ".join(one.tab.name for one in unpaid)})
+
+
+def _checked_totals(write: Write, cashless: Mapping[str, int]) -> Mapping[str, int]:
+    known = method_names(write.house) if cashless else {}
+    for method, total in cashless.items():
+        if method not in known:
+            raise NotFound("not_found", _("The house does not take that way of paying."), "cashless")
+        limits.checked_change(total, "cashless", least=0, most=limits.COUNTED_CASH)
+    return cashless
+
+
+def whole_variance(report: Report) -> int:
+    """With the terminals' differences, so that a payment recorded under the wrong method nets to nothing."""
+    return int(report["net_variance"] + (report.get("cashless_variance") or 0))
 
 
 def _day_to_close(write: Write, day_id: Id) -> Day:
@@ -160,10 +190,16 @@ def _moved_since(day: Day, seen: int, latest: int) -> bool:
 
 def _post_variance(write: Write, report: Report) -> None:
     found = {kind: row["variance"] for kind, row in report["tokens"].items() if row["variance"]}
-    if found or report["cash"]["variance"]:
+    terminals = [
+        Line(Ref(Kind.CASHLESS, method), row["variance"], tag="variance")
+        for method, row in report["cashless"].items()
+        if row["variance"]
+    ]
+    if found or terminals or report["cash"]["variance"]:
         lines = [
             Line(DRAWER, report["cash"]["variance"], tag="variance"),
             *tokens_taken_back(found, faces_of(write)),
-            Line(OVER_SHORT, -report["net_variance"]),
+            *terminals,
+            Line(OVER_SHORT, -whole_variance(report)),
         ]
         write.post(EntryKind.VARIANCE, lines, subject=write.day.id)

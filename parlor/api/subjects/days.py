@@ -62,9 +62,14 @@ class Count(Counting):
 class Close(Counting):
     cash: Whole
     note: str = ""
-    carry_over: StrictBool = Field(False, description="Carry those still here over. Needs a manager.")
+    carry_over: StrictBool = Field(
+        False, description="Carry those still here, and unpaid bills, over. Needs a manager."
+    )
     next_float: Whole | None = Field(
         None, description="Kept for the next day. The day's own float unless given."
+    )
+    cashless: dict[str, Whole] | None = Field(
+        None, max_length=100, description="Each terminal's total, by method id. Any left out is not compared."
     )
 
 
@@ -137,6 +142,8 @@ class Sales(Shape):
     game_fees: int
     top_fees: int
     passes: int
+    rentals: int = 0
+    goods: int = 0
     discounts: int
     total: int
     from_crew: int
@@ -174,6 +181,9 @@ class Report(Counted, Dated):
     tokens_written_off: int | None = None
     earlier_adjustments: int | None = None
     cash_flows: dict[str, int] | None = None
+    cashless: dict[str, CashFigures] | None = Field(None, description="By method id.")
+    cashless_variance: int | None = Field(None, description="Not part of `net_variance`.")
+    carried_tabs: int | None = None
     tokens_out: int | None = None
     guest_balances: int | None = Field(
         None, description="What the house owes on account, less what it is owed."

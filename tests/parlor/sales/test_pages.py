@@ -1,0 +1,110 @@
+import json
+import uuid
+
+import pytest
+from django.urls import reverse
+
+from tables.books.lines import DRAWER
+from tables.days.closing import count_drawer
+from tables.days.controls import set_count_settings
+from tables.sales.models import MenuItem, Receipt, Tab
+from tables.sales.paying import Payment
+from tests.parlor.desk.conftest import Terminal
+from tests.till import Till
+
+
+@pytest.fixture
+def till(shop):
+    return Till(shop)
+
+
+def get(caller, name, /, *args, query=""):
+    return Terminal(caller).client.get(reverse(name, args=args) + query)
+
+
+def send(caller, name, /, *args, query="", **data):
+    fields = {key.replace("_", "-", key[-1].isdigit()): value for key, value in data.items()}
+    return Terminal(caller).client.post(reverse(name, args=args) + query, {"key": uuid.uuid4().hex, **fields})
+
+
+def is_recorded(response):
+    return "recorded" in json.loads(response.headers.get("HX-Trigger", "{}"))
+
+
+def test_an_item_tapped_twice_with_one_key_is_sold_once(shop, till):
+    for _ in range(2):
+        assert is_recorded(send(shop.clerk, "sales:order", till.menu["beer"], key="same"))
+
+    assert [item.amount for item in Tab.objects.get().items.all()] == [600]
+
+
+def test_cash_is_read_as_people_type_it_and_a_shortfall_keeps_what_was_typed(shop, till):
+    tab = till.sell(beer=4)
+
+    short = send(shop.clerk, "sales:pay", tab, total=2400, method_1="cash", tendered_1="２，０００")
+    assert "400 不足" in short.text
+    assert "２，０００" in short.text
+    paid = send(shop.clerk, "sales:pay", tab, total=2400, method_1="cash", tendered_1="１０，０００円")
+
+    assert "7,600" in paid.text
+    assert shop.held(DRAWER) == 52_400
+
+
+def test_a_bill_that_grew_meanwhile_is_shown_again_at_its_new_total(shop, till):
+    tab = till.sell(beer=1)
+    till.sell(tea=1, tab_id=tab)
+
+    response = send(shop.clerk, "sales:pay", tab, total=600, method_1="cash")
+
+    assert not is_recorded(response)
+    assert 'name="total" value="750"' in response.text
+
+
+def test_an_unknown_member_is_named_as_the_problem(shop, till):
+    response = send(shop.clerk, "sales:pay", till.sell(beer=1), total=600, method_1="account", member_1="99")
+
+    assert "その番号・カードの会員はいません" in response.text
+
+
+def test_only_the_first_counted_print_is_unmarked_and_an_addressee_stays_text(shop, till):
+    send(shop.clerk, "sales:tab-receipt", till.sold(beer=1), addressee="<b>見本</b>")
+    receipt = Receipt.objects.get().id
+
+    first, second = (send(shop.clerk, "sales:receipt", receipt).text for _ in range(2))
+
+    assert "is-original" in first
+    assert "is-original" not in second + get(shop.clerk, "sales:receipt", receipt).text
+    assert "&lt;b&gt;見本&lt;/b&gt; 様" in first
+
+
+def test_another_houses_bills_and_receipts_are_not_found(shop, till, account_shop):
+    tab, guest = till.sold(beer=1), shop.arrive("会員A")
+    till.receipt(tab_id=tab)
+    receipt = Receipt.objects.get().id
+    pages = [
+        *((f"sales:{name}", tab) for name in ("bill", "pay", "refund", "discard", "tab-receipt")),
+        *(("sales:receipt", receipt), ("sales:erase-addressee", receipt), ("sales:visit-receipt", guest)),
+        *(("office:menu-item", till.menu["beer"]), ("office:cashless-method", till.card)),
+    ]
+
+    for page in pages:
+        assert [get(one.manager, *page).status_code for one in (shop, account_shop)] == [200, 404], page
+    assert not is_recorded(send(account_shop.clerk, "sales:order", till.menu["beer"]))
+    assert get(account_shop.clerk, "sales:sell", query=f"?tab={tab}").status_code == 404
+
+
+def test_only_managers_edit_the_menu(shop):
+    item = {"name": "カレー", "price": "７００", "tax": "standard"}
+
+    assert send(shop.clerk, "office:add-menu-item", **item).status_code == 403
+    assert is_recorded(send(shop.manager, "office:add-menu-item", **item))
+    assert MenuItem.objects.get().price == 700
+
+
+def test_whoever_counts_blind_does_not_see_the_cashless_takings_at_the_close(shop, till):
+    set_count_settings(shop.manager, blind="staff")
+    till.sold(Payment(till.card), beer=7)
+    count = count_drawer(shop.clerk, day_id=shop.day.id, denominations={}, tokens={"card": 0, "basket": 0})
+
+    assert "4,200" in get(shop.manager, "desk:close", count["id"]).text
+    assert "4,200" not in get(shop.clerk, "desk:close", count["id"]).text
