@@ -37,7 +37,7 @@ def give_pin(shop, member, pin=PIN):
 
 def give_card(shop, member):
     cards.issue_card(shop.clerk, member_id=member.id)
-    return Member.objects.get(pk=member.id).card_code.upper()
+    return cards.code_to_print(member)
 
 
 def configure(shop, *, shows_money=True, least_games=1):

@@ -25,7 +25,7 @@ from tables.records import find
 from tables.writing.keys import was_answered
 from tables.writing.path import Answer, Caller
 
-_DETAILS = [field.name for field in fields(MemberDetails)]
+_DETAILS = [field.name for field in fields(MemberDetails) if field.name != "card_code"]
 
 
 class MemberForm(ActionForm):
@@ -35,7 +35,11 @@ class MemberForm(ActionForm):
     phone = forms.CharField(label=gettext_lazy("Phone"), required=False, widget=forms.TelInput)
     born_on = TypedDateField(label=gettext_lazy("Date of birth"), required=False, picker=False)
     fee_class_id = forms.ChoiceField(label=gettext_lazy("Fee class"), required=False)
-    card_code = forms.CharField(label=gettext_lazy("Member card (scan it here)"), required=False)
+    card_code = forms.CharField(
+        label=gettext_lazy("Member card (scan it here)"),
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
     note = forms.CharField(label=gettext_lazy("Note"), required=False, widget=forms.Textarea({"rows": 2}))
     age_checked = forms.BooleanField(
         label=gettext_lazy("I have checked that they are 18 or over"), required=False
@@ -49,6 +53,8 @@ class MemberForm(ActionForm):
         )
         super().__init__(request, initial=known)
         self.member = member
+        if member and member.has_card:
+            self.fields["card_code"].help_text = _("They have a card. Leave this empty to keep it.")
         classes = Offer.objects.filter(house=self.house, kind=Offer.Kind.FEE_CLASS, is_retired=False)
         self.set_choices(
             "fee_class_id", [("", _("Standard")), *((offer.id, offer.name) for offer in classes)]

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -60,11 +60,9 @@ def cancel_card(request: StaffRequest, member_id: UUID) -> HttpResponse:
 @staff_page()
 def card(request: StaffRequest, member_id: UUID) -> HttpResponse:
     member = find(members_of(request.house), member_id)
-    if not cards.has_printed_card(member):
-        raise Http404
-    # Capitals make a smaller QR code, and a scan is read in either case.
-    context = {"member": member, "qr": qr_image(member.card_code.upper())}
-    return render(request, "kiosk/desk/card.html", context)
+    if not (code := cards.code_to_print(member)):
+        return redirect("kiosk:access", member.id)
+    return render(request, "kiosk/desk/card.html", {"member": member, "qr": qr_image(code)})
 
 
 @staff_page()
@@ -100,6 +98,8 @@ def _access_sheet(request: StaffRequest, member_id: UUID) -> HttpResponse:
         "code": pin_code_of(member),
         "code_minutes": CODE_TIME.seconds // 60,
         "is_locked": is_locked(member),
-        "has_printed_card": cards.has_printed_card(member),
+        "card": cards.card_held_by(member),
+        "can_print": bool(cards.code_to_print(member)),
+        "printing_minutes": cards.PRINTING_TIME.seconds // 60,
     }
     return show_sheet(request, "kiosk/desk/access.html", context)

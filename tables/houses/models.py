@@ -45,6 +45,13 @@ class Role(models.TextChoices):
     OWNER = "owner", _("Owner")
 
 
+class People(models.Manager["Staff"]):
+    """Leaves out the rows that kiosks act under, which are reached only from a kiosk or an audit line."""
+
+    def get_queryset(self) -> models.QuerySet["Staff"]:
+        return super().get_queryset().filter(is_kiosk=False)
+
+
 class Staff(HouseRecord):
     """A person's place in one house. Without a user, they work by PIN on a signed-in terminal."""
 
@@ -53,9 +60,17 @@ class Staff(HouseRecord):
     role = models.CharField(max_length=16, choices=Role)
     pin_hash = models.CharField(max_length=128, blank=True)
     is_active = models.BooleanField(default=True)
+    is_kiosk = models.BooleanField(default=False)
+
+    objects = People()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["house", "user"], name="one_role_in_a_house")]
+        constraints = [
+            models.UniqueConstraint(fields=["house", "user"], name="one_role_in_a_house"),
+            models.CheckConstraint(
+                condition=models.Q(is_kiosk=False) | models.Q(is_active=False), name="kiosk_is_never_active"
+            ),
+        ]
 
     def holds(self, role: Role) -> bool:
         return self.is_active and Role.values.index(self.role) >= Role.values.index(role)

@@ -22,7 +22,7 @@ from tables.imports.findings import BadRows, Findings, TooManyProblems
 from tables.imports.models import Import
 from tables.imports.storing import insert_rows, record_import, was_imported
 from tables.members.models import Member
-from tables.members.search import folded
+from tables.members.search import card_digest_of, folded
 from tables.writing.path import Answer, Write, use_case
 
 HIGHEST_NUMBER = 999_999_999
@@ -43,6 +43,7 @@ class MemberRow:
     card_code: str = ""
     born_on: datetime.date | None = None
     balance: int = 0
+    card_digest: str = field(init=False)
     search_text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -50,7 +51,7 @@ class MemberRow:
         for name in ("reading", "nickname", "phone", "card_code"):
             if text := getattr(self, name):
                 setattr(self, name, limits.checked_name(text, name, required=False))
-        self.card_code = self.card_code and folded(self.card_code)
+        self.card_digest = self.card_code and card_digest_of(self.card_code)
         self.note = self.note and limits.checked_text(self.note, "note")
         if self.number is not None:
             limits.checked_sum(self.number, "number", most=HIGHEST_NUMBER)
@@ -67,7 +68,7 @@ class Known(NamedTuple):
     search_text: str
     phone: str
     born_on: datetime.date | None
-    card_code: str
+    card_digest: str
     merged_into_id: uuid.UUID | None
 
 
@@ -133,7 +134,7 @@ def totals(balances: Sequence[int]) -> tuple[int, int]:
 
 _STORED = (
     *("id", "number", "name", "reading", "nickname", "phone"),
-    *("note", "card_code", "search_text", "born_on", "age_checked"),
+    *("note", "card_digest", "search_text", "born_on", "age_checked"),
 )
 
 
@@ -142,7 +143,7 @@ def _stored(plan: MemberPlan, ids: Sequence[str]) -> Iterator[tuple[object, ...]
     for id, row in zip(ids, plan.new, strict=True):
         yield (
             *(id, row.number or next(free_numbers), row.name, row.reading, row.nickname, row.phone),
-            *(row.note, row.card_code, row.search_text, adapt(row.born_on), row.born_on is not None),
+            *(row.note, row.card_digest, row.search_text, adapt(row.born_on), row.born_on is not None),
         )
 
 
@@ -169,7 +170,7 @@ class _Register:
     def __init__(self, house: House) -> None:
         members = [Known(*row) for row in Member.objects.filter(house=house).values_list(*Known._fields)]
         self.by_number = {member.number: member for member in members}
-        self.by_card = {member.card_code: member for member in members if member.card_code}
+        self.by_card = {member.card_digest: member for member in members if member.card_digest}
         self.by_person: dict[tuple[object, ...], list[Known]] = {}
         for member in members:
             self.by_person.setdefault(_person(member), []).append(member)
@@ -181,8 +182,8 @@ class _Register:
 
     def refuse_repeat(self, row: MemberRow) -> None:
         marks: dict[str, object] = {"number": row.number} if row.number else {"name": _person(row)}
-        if row.card_code:
-            marks["card_code"] = row.card_code
+        if row.card_digest:
+            marks["card_code"] = row.card_digest
         for name, mark in marks.items():
             if (first := self.lines.setdefault((name, mark), row.line)) != row.line:
                 message = (
@@ -197,7 +198,7 @@ class _Register:
         if member and _name(member) != _name(row):
             message = _("Number %(number)s already belongs to %(name)s.")
             raise Conflict("number_taken", message % member._asdict(), "number")
-        if (holder := self.by_card.get(row.card_code)) and not member:
+        if (holder := self.by_card.get(row.card_digest)) and not member:
             raise Conflict(
                 "card_taken", _("That card belongs to %(name)s.") % {"name": holder.name}, "card_code"
             )

@@ -1,35 +1,46 @@
 """Member cards with a random QR code, which the desk's search and a kiosk both read."""
 
-from uuid import UUID
+from datetime import timedelta
+from typing import Literal
 
-from django.db.models import Q
-from django.utils.crypto import get_random_string
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from tables import clock
 from tables.errors import Forbidden
-from tables.houses.api_tokens import digest_of
 from tables.houses.models import House
+from tables.kiosks.codes import derived_token
 from tables.kiosks.models import Card, GuestSession
 from tables.members.models import Member
 from tables.members.register import find_member
-from tables.members.search import folded
+from tables.members.search import card_digest_of
 from tables.records import Id
 from tables.writing.path import Answer, Write, use_case
 
+# After this, staff can get a member's code only by issuing a new card, which the audit log shows.
+PRINTING_TIME = timedelta(minutes=15)
 # Letters first tell a scan from a typed number. Without symbols, any keyboard layout reads it alike.
-PREFIX = "mc"
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-_LENGTH = 22
+_PREFIX = "MC"
+_LENGTH = 26
 
 
-def has_printed_card(member: Member) -> bool:
-    return _is_ours(member.house_id, member.card_code)
+def card_held_by(member: Member) -> Literal["issued", "typed", ""]:
+    """A merged duplicate's card counts, since it still works."""
+    if _issued_to(member).exists():
+        return "issued"
+    return "typed" if _records_of(member).exclude(card_digest="").exists() else ""
+
+
+def code_to_print(member: Member) -> str:
+    """Empty unless a card has just been issued."""
+    card = _issued_to(member).filter(issued_at__gt=clock.now() - PRINTING_TIME).order_by("issued_at").last()
+    return _code_of(card) if card and card_digest_of(_code_of(card)) == card.digest else ""
 
 
 def member_by_card(house: House, scanned: str) -> Member:
-    code = folded(scanned)
-    holders = Member.objects.filter(house=house, card_code=code).select_related("merged_into")
-    if member := holders.first() if _is_ours(house.id, code) else None:
+    issued = Card.objects.filter(house=house, digest=card_digest_of(scanned))
+    holders = Member.objects.filter(house=house, card_digest__in=issued.values("digest"))
+    if member := holders.select_related("merged_into").first():
         return member.merged_into or member
     raise Forbidden("unknown_card", _("This card cannot be used here. Please ask at the desk."))
 
@@ -39,21 +50,30 @@ def issue_card(write: Write, *, member_id: Id) -> Answer:
     """Any earlier card stops working."""
     member = find_member(write, member_id)
     cancel_card(write, member_id=member.id)
-    member.card_code = PREFIX + get_random_string(_LENGTH, _LETTERS)
-    member.save(update_fields=["card_code"])
-    Card.objects.create(house=write.house, digest=digest_of(member.card_code), issued_at=write.now)
+    card = Card(house=write.house, issued_at=write.now)
+    card.digest = member.card_digest = card_digest_of(_code_of(card))
+    card.save(force_insert=True)
+    member.save(update_fields=["card_digest"])
     return {"id": member.id}
 
 
 @use_case()
 def cancel_card(write: Write, *, member_id: Id) -> Answer:
     member = find_member(write, member_id)
-    records = Member.objects.filter(Q(pk=member.pk) | Q(merged_into=member))
-    Card.objects.filter(digest__in=[digest_of(record.card_code) for record in records]).delete()
-    GuestSession.objects.filter(member__in=records).delete()
-    records.update(card_code="")
+    _issued_to(member).delete()
+    GuestSession.objects.filter(member__in=_records_of(member)).delete()
+    _records_of(member).update(card_digest="")
     return {"id": member.id}
 
 
-def _is_ours(house_id: UUID, code: str) -> bool:
-    return Card.objects.filter(house=house_id, digest=digest_of(code)).exists()
+def _code_of(card: Card) -> str:
+    # Capitals make a smaller QR code, and a scan is read in either case.
+    return _PREFIX + derived_token("card", card.id)[:_LENGTH].upper()
+
+
+def _records_of(member: Member) -> QuerySet[Member]:
+    return Member.objects.filter(Q(pk=member.pk) | Q(merged_into=member))
+
+
+def _issued_to(member: Member) -> QuerySet[Card]:
+    return Card.objects.filter(house=member.house_id, digest__in=_records_of(member).values("card_digest"))

@@ -125,5 +125,6 @@ def _new_kiosk(write: Write, name: str, kind: Kiosk.Kind) -> Kiosk:
         message = _("A house can have %(most)s tablets. Revoke one first.") % {"most": MOST_KIOSKS}
         raise Conflict("too_many_kiosks", message)
     label = (_("Guests' tablet: %(name)s") % {"name": name})[: limits.NAME_LENGTH]
-    actor = KioskActor.objects.create(house=write.house, name=label, role=Role.STAFF, is_active=False)
+    actor = KioskActor(house=write.house, name=label, role=Role.STAFF, is_active=False, is_kiosk=True)
+    actor.save(force_insert=True)
     return Kiosk(house=write.house, kind=kind, name=name, actor=actor, created_at=write.now)

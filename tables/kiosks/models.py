@@ -7,10 +7,7 @@ from tables.records import HouseRecord
 
 
 class KioskActor(Staff):
-    """What the audit log names when a guest acts through a kiosk.
-
-    Its row is inactive, so nothing that looks for staff to sign in, approve or clock in can find it.
-    """
+    """What the audit log names when a guest acts through a kiosk. `Staff.objects` leaves it out."""
 
     class Meta:
         proxy = True

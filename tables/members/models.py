@@ -13,7 +13,8 @@ class Member(HouseRecord):
     phone = models.CharField(max_length=60, blank=True)
     note = models.TextField(blank=True)
     search_text = models.TextField()
-    card_code = models.CharField(max_length=60, blank=True)
+    # A card can sign its holder in, so its code is not kept.
+    card_digest = models.CharField(max_length=64, blank=True)
     pin_hash = models.CharField(max_length=128, blank=True)
     born_on = models.DateField(null=True, blank=True)
     age_checked = models.BooleanField(default=False)
@@ -28,7 +29,9 @@ class Member(HouseRecord):
         constraints = [
             models.UniqueConstraint(fields=["house", "number"], name="one_member_number"),
             models.UniqueConstraint(
-                fields=["house", "card_code"], condition=~models.Q(card_code=""), name="one_member_to_a_card"
+                fields=["house", "card_digest"],
+                condition=~models.Q(card_digest=""),
+                name="one_member_to_a_card",
             ),
         ]
         indexes = [models.Index(fields=["house", "last_visit_at"])]
@@ -36,6 +39,10 @@ class Member(HouseRecord):
     @property
     def account(self) -> Ref:
         return Ref(Kind.MEMBER, str(self.id))
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.card_digest)
 
 
 class Pairing(HouseRecord):

@@ -26,7 +26,7 @@ from tables.writing.path import Answer, Write, use_case
 
 # Anything shorter, such as 林, turns up inside other people's names and ordinary words.
 SHORTEST_MENTION = 3
-_EMPTIED = ("reading", "nickname", "phone", "note", "card_code", "pin_hash", "bar_reason")
+_EMPTIED = ("reading", "nickname", "phone", "note", "card_digest", "pin_hash", "bar_reason")
 
 
 @use_case(Role.MANAGER)

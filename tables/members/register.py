@@ -11,7 +11,7 @@ from tables.errors import BadInput, Conflict
 from tables.houses.models import Role
 from tables.houses.pins import hashed_pin
 from tables.members.models import Member, Pairing
-from tables.members.search import folded, search_text
+from tables.members.search import card_digest_of, search_text
 from tables.prices.models import Offer
 from tables.records import Id, find
 from tables.writing.path import Answer, Write, use_case
@@ -19,6 +19,8 @@ from tables.writing.path import Answer, Write, use_case
 
 @dataclass(frozen=True)
 class MemberDetails:
+    """A stored card's code cannot be read back, so an empty `card_code` leaves the card as it is."""
+
     name: str
     reading: str = ""
     nickname: str = ""
@@ -94,7 +96,6 @@ def _fill(write: Write, member: Member, details: MemberDetails) -> None:
     member.nickname = limits.checked_name(details.nickname, "nickname", required=False)
     member.phone = limits.checked_name(details.phone, "phone", required=False)
     member.note = limits.checked_text(details.note, "note")
-    member.card_code = limits.checked_name(folded(details.card_code), "card_code", required=False)
     member.search_text = search_text(member)
     member.age_checked = details.age_checked or details.born_on is not None
     member.born_on = details.born_on
@@ -102,9 +103,10 @@ def _fill(write: Write, member: Member, details: MemberDetails) -> None:
         raise BadInput("date_ahead", _("A date of birth cannot be in the future."), "born_on")
     classes = Offer.objects.filter(house=write.house, kind=Offer.Kind.FEE_CLASS)
     member.fee_class = find(classes, details.fee_class_id) if details.fee_class_id else None
-    if member.card_code:
-        others = Member.objects.filter(house=write.house, card_code=member.card_code).exclude(pk=member.pk)
-        others.filter(merged_into=member.pk).update(card_code="")
+    if digest := card_digest_of(limits.checked_name(details.card_code, "card_code", required=False)):
+        member.card_digest = digest
+        others = Member.objects.filter(house=write.house, card_digest=digest).exclude(pk=member.pk)
+        others.filter(merged_into=member.pk).update(card_digest="")
         if holder := others.first():
             message = _("That card belongs to %(name)s.") % {"name": holder.name}
             raise Conflict("card_taken", message, "card_code")

@@ -5,6 +5,7 @@ import unicodedata
 import jaconv
 from django.db.models import Case, F, Q, QuerySet, When
 
+from tables.houses.api_tokens import digest_of
 from tables.houses.models import House
 from tables.members.models import Member
 
@@ -15,6 +16,12 @@ _LONGEST_NUMBER = 9
 def folded(text: str) -> str:
     letters = jaconv.kata2hira(unicodedata.normalize("NFKC", text).casefold()).translate(_SAME_LETTER)
     return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace())
+
+
+def card_digest_of(scanned: str) -> str:
+    """What is stored of a card's code. Empty for an empty code."""
+    code = folded(scanned)
+    return code and digest_of(code)
 
 
 def search_text(member: Member) -> str:
@@ -48,8 +55,9 @@ def namesakes(house: House, name: str) -> list[Member]:
 
 def _identified(house: House, code: str) -> list[object]:
     """Cards before numbers. A merged duplicate's card and number lead to the member who was kept."""
-    match = Q(card_code=code)
+    digest = digest_of(code)
+    match = Q(card_digest=digest)
     if code.isascii() and code.isdigit() and len(code) <= _LONGEST_NUMBER:
         match |= Q(number=int(code))
-    found = Member.objects.filter(match, house=house).values_list("id", "merged_into_id", "card_code")
-    return [kept or own for own, kept, card in sorted(found, key=lambda row: row[2] != code)]
+    found = Member.objects.filter(match, house=house).values_list("id", "merged_into_id", "card_digest")
+    return [kept or own for own, kept, card in sorted(found, key=lambda row: row[2] != digest)]

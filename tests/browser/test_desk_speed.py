@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from rules.presets import preset_text
+from tables.members.search import card_digest_of
 from tables.models import Game, Member, Visit
 from tables.visits.departure import check_out
 from tests.browser.desk import Desk
@@ -45,7 +46,7 @@ def test_full_scores_on_the_keypad_and_the_next_game_take_three_taps(new_page, s
 def test_a_regular_checks_in_with_a_search_or_a_scan_and_two_taps(page, shop):
     for name in ("山田 太郎", "佐藤 花子"):
         check_out(shop.clerk, visit_id=shop.arrive(name, ["ten3", "ten5"]), tokens={"card": 9})
-    Member.objects.filter(name="佐藤 花子").update(card_code="card-77")
+    Member.objects.filter(name="佐藤 花子").update(card_digest=card_digest_of("card-77"))
     desk = Desk(page)
 
     page.get_by_role("searchbox").fill("山田太")

@@ -29,7 +29,7 @@ class MemberDetails(Body):
     nickname: str = ""
     phone: str = ""
     note: str = ""
-    card_code: str = ""
+    card_code: str = Field("", description="Never given back. Empty leaves the present card as it is.")
     born_on: Date | None = None
     age_checked: StrictBool = False
     fee_class_id: Id | None = Field(None, alias="fee_class")
@@ -80,7 +80,7 @@ class Member(AddedMember):
     nickname: str
     phone: str
     note: str
-    card_code: str
+    has_card: bool
     born_on: datetime.date | None
     age_checked: bool
     fee_class: UUID | None

@@ -57,7 +57,8 @@ def members(request: StaffRequest) -> HttpResponse:
 @staff_page(Role.MANAGER)
 def export(request: StaffRequest, format: str) -> HttpResponseBase:
     name = f"{request.house.name} {_('Members')} {timezone.localdate()}"
-    header = [*member_titles(), pgettext("import", "Last visit")]
+    titles = [title for title in member_titles() if title != pgettext("import", "Card number")]
+    header = [*titles, pgettext("import", "Last visit")]
     return spreadsheet_response(name, header, _export_rows(request.house), format)
 
 
@@ -89,5 +90,5 @@ def _export_rows(house: House) -> Iterator[Row]:
         for member, balance in _with_balances(house, batch):
             yield (
                 *(member.number, member.name, member.reading, member.nickname, member.phone),
-                *(member.born_on, member.card_code, member.note, balance, member.last_visit_at),
+                *(member.born_on, member.note, balance, member.last_visit_at),
             )

@@ -18,6 +18,7 @@ from tables.games.corrections import correct_result
 from tables.games.substitutes import hand_over_seat
 from tables.houses.profiles import house_rates
 from tables.kiosks.calls import open_calls
+from tables.kiosks.cards import member_by_card
 from tables.kiosks.settings import settings_of
 from tables.models import Visit
 from tables.sales.menu import save_menu_item
@@ -264,7 +265,7 @@ def test_staff_issue_a_code_and_a_card_and_answer_a_call(shop, visits):
     for name, record in (("card", member.id), ("slip", visits[0])):
         assert "data:image/svg+xml" in desk.get(reverse(f"kiosk:{name}", args=[record])).text
     desk.post(reverse("kiosk:cancel-card", args=[member.id]))
-    assert desk.get(reverse("kiosk:card", args=[member.id])).status_code == 404
+    assert desk.get(reverse("kiosk:card", args=[member.id])).url == reverse("kiosk:access", args=[member.id])
 
 
 def test_another_houses_staff_reach_none_of_it(shop, account_shop, visits):
@@ -275,7 +276,7 @@ def test_another_houses_staff_reach_none_of_it(shop, account_shop, visits):
         assert outsider.post(reverse(f"kiosk:{name}", args=[member.id])).status_code == 404
     assert 'id="pin-code"' not in outsider.post(reverse("kiosk:pin-code", args=[member.id])).text
     assert outsider.get(reverse("kiosk:slip", args=[visits[0]])).status_code == 404
-    assert member_of(visits[0]).card_code == card.lower()
+    assert member_by_card(shop.house, card) == member
 
 
 def test_only_a_manager_sets_what_guests_see(shop):
