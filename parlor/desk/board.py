@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
-from django.utils.translation import gettext as _
 
 from parlor.access import StaffRequest, staff_page
 from parlor.desk.phrases import game_title, short_names
@@ -21,6 +20,8 @@ from tables.houses.profiles import token_names
 from tables.kiosks.calls import open_calls
 from tables.members.search import scanned_member, search_members
 from tables.models import House, Visit
+from tables.reports.actions import action_label
+from tables.sales.tabs import open_tabs
 from tables.scoresheets.reading import hands_in_play
 from tables.seating.suggestions import suggestions
 from tables.stock.levels import low_stock
@@ -93,6 +94,7 @@ def _floor_context(request: StaffRequest) -> dict[str, Any]:
         "suggestions": _suggestions(floor) if day.is_open else [],
         "undo": undo_offer(request),
         "calls": open_calls(house),
+        "open_tabs": open_tabs(house),
         "low_stock": _low_stock(house),
     }
 
@@ -133,5 +135,5 @@ def undo_offer(request: StaffRequest) -> dict[str, str] | None:
         about = game_title(row.game) if row.game else getattr(row.visit or row.person, "name", "")
         what = f"{row.label} {about}"
     else:
-        what = _("Game started") if line.action == "start_game" else _("Change on the floor")
+        what = action_label(line.action)
     return {"what": what, "url": reverse("desk:undo", args=[line.id])}

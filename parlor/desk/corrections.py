@@ -148,13 +148,17 @@ class PastGameForm(PlayersForm):
     started_at = TypedTimeField(label=gettext_lazy("Started"))
     ended_at = TypedTimeField(label=gettext_lazy("Ended"))
 
-    def __init__(self, request: StaffRequest, rate: HouseRate, rates: dict[str, HouseRate]) -> None:
+    def __init__(
+        self, request: StaffRequest, rate: HouseRate, rates: dict[str, HouseRate], after: Game | None
+    ) -> None:
         self.day = current_day(request.house)
         self.rates = {id: other for id, other in rates.items() if other.version_id == rate.version_id}
         self.other_profiles = list(
             {r.version_id: r for r in rates.values() if r.id not in self.rates}.values()
         )
-        super().__init__(request, [rate, *self.rates.values()], _seat_rows(rate), rate=rate.id)
+        super().__init__(
+            request, [rate, *self.rates.values()], _seat_rows(rate), rate=rate.id, **_following(after)
+        )
         self.choose_from(self.day, list(self.rates.values()))
         self.set_choices("table", [(table.id, table.name) for table in tables_of(self.house)])
 
@@ -183,14 +187,26 @@ class PastGameForm(PlayersForm):
         return _latest(self.so_far("started_at"), ended_at), ended_at
 
 
+def _following(game: Game | None) -> dict[str, Any]:
+    """The paper's next line is most often the same people at the same table, straight afterwards."""
+    if game is None or game.ended_at is None:
+        return {}
+    return {
+        "table": game.table_id,
+        "started_at": timezone.localtime(game.ended_at).time(),
+        **{f"player-{seat.position}": seat.visit_id for seat in game.seats.all()},
+    }
+
+
 def _latest(time: datetime.time | None, until: datetime.datetime) -> datetime.datetime:
     """When the clock last showed `time`: a business day runs past midnight."""
     moment = datetime.datetime.combine(until.date(), time, until.tzinfo) if time else until
     return moment if moment <= until else moment - datetime.timedelta(days=1)
 
 
-def _show_game(request: StaffRequest, answer: dict[str, Any]) -> HttpResponse:
-    return done(request, _("Recorded."), game_sheet_for(request, answer["id"], is_fresh=True))
+def _show_game(request: StaffRequest, answer: Answer, *, from_paper: bool = False) -> HttpResponse:
+    sheet = game_sheet_for(request, answer["id"], is_fresh=True, from_paper=from_paper)
+    return done(request, _("Recorded."), sheet)
 
 
 @staff_page()
@@ -224,9 +240,10 @@ def void(request: StaffRequest, game: str) -> HttpResponse:
 def past_game(request: StaffRequest) -> HttpResponse:
     rates = house_rates(request.house)
     rate = rates.get(request.GET.get("rate", "")) or next(iter(rates.values()))
+    after = find(games_of(request.house), request.GET["after"]) if "after" in request.GET else None
     return form_sheet(
-        PastGameForm(request, rate, rates),
-        lambda answer: _show_game(request, answer),
+        PastGameForm(request, rate, rates, after),
+        lambda answer: _show_game(request, answer, from_paper=True),
         "desk/correction.html",
         title=_("Enter a game from paper"),
         submit=_("Record"),

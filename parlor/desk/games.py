@@ -30,7 +30,9 @@ def game_sheet(request: StaffRequest, game: str) -> HttpResponse:
     return game_sheet_for(request, game)
 
 
-def game_sheet_for(request: StaffRequest, game_id: Id, *, is_fresh: bool = False) -> HttpResponse:
+def game_sheet_for(
+    request: StaffRequest, game_id: Id, *, is_fresh: bool = False, from_paper: bool = False
+) -> HttpResponse:
     game = find(games_of(request.house), game_id)
     if game.is_running:
         return redirect("desk:table", game.table_id)
@@ -39,6 +41,7 @@ def game_sheet_for(request: StaffRequest, game_id: Id, *, is_fresh: bool = False
         "game": game,
         "title": f"{game_title(game)} · {rate_of_game(game).name}",
         "history": journal_rows(request.house, entries),
+        "from_paper": from_paper,
         "undo": undo_offer(request) if is_fresh else None,
         **(_figures(request, game.result) if game.result else {}),
     }

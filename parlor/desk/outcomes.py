@@ -153,6 +153,9 @@ class OutcomeForm(ActionForm):
         return word_error(error, [row.name for row in self.dealing_order()])
 
     def refuse(self, field: str | None, message: str) -> None:
+        if message == self.preview().get("problem"):
+            # The preview says so, and stops saying so once the figures are mended.
+            return
         super().refuse(field if field in ("reason", "started_at", "ended_at", "moves") else None, message)
 
     def seat_rows(self) -> list[dict[str, Any]]:
@@ -176,12 +179,12 @@ class OutcomeForm(ActionForm):
         return self.token_fields("fee_tokens")
 
     def has_extras(self) -> bool:
-        extras = [
-            name
-            for name in self.fields
-            if name.startswith(("sticks", "chips", "yakuman", "bust", "yakitori"))
-        ]
-        return any(self[name].value() not in (None, "", [], 0, "0") for name in extras)
+        def typed(*prefixes: str) -> list[Any]:
+            return [self[name].value() for name in self.fields if name.startswith(prefixes)]
+
+        # Nought is no sticks or chips, but it is also the first seat.
+        counts = [count for count in typed("sticks", "chips") if count not in (0, "0")]
+        return any(value not in (None, "", []) for value in [*counts, *typed("yakuman", "bust", "yakitori")])
 
     def _bound(self, name: str) -> forms.BoundField | None:
         return self[name] if name in self.fields else None

@@ -46,6 +46,7 @@ visit_patterns = [
     path("away/", taps.away, {"away": True}, name="away"),
     path("back/", taps.away, {"away": False}, name="back"),
     path("cover/<uuid:crew>/", taps.cover, name="cover"),
+    path("end-cover/", taps.cover, name="end-cover"),
     path("hand-over/", visits.hand_over, name="hand-over"),
 ]
 

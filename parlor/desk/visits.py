@@ -37,6 +37,7 @@ def visit_sheet(request: StaffRequest, visit: str) -> HttpResponse:
         "kept_apart": standing.kept if person.holds_tokens else 0,
         "intents": Visit.Intent.choices,
         "rate_names": [floor.rates[rate].name for rate in person.rates if rate in floor.rates],
+        "has_other_rates": not person.is_crew and (len(floor.rates) > 1 or person.rates != [*floor.rates]),
         "statement": statement_of(person),
         "kinds": dict(EntryKind.choices),
         "view": view,

@@ -80,7 +80,7 @@ class Desk:
         self.finish("ゲーム開始")
 
     def approve(self, pin="2222"):
-        self.sheet.get_by_label("承認者のPIN").fill(pin)
+        self.sheet.get_by_label("承認者の暗証番号").fill(pin)
 
     def says(self, text):
         expect(self.page.locator("#toast")).to_contain_text(text)

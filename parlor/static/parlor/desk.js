@@ -30,6 +30,14 @@ document.addEventListener("keydown", (event) => {
   if (finder && isLetter && !isTyping) finder.focus();
 });
 
+document.querySelector(".finder")?.addEventListener("keydown", (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || event.isComposing) return;
+  event.preventDefault();
+  const stops = [finder, ...document.querySelectorAll("#matches a")];
+  stops[stops.indexOf(event.target) + step]?.focus();
+});
+
 let typingIn;
 const figureInputs = (form) => [...form.querySelectorAll("[data-keypad]")];
 document.addEventListener("focusin", ({ target }) => {

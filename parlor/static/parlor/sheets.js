@@ -3,6 +3,7 @@ const sheet = document.getElementById("sheet");
 const toast = document.getElementById("toast");
 let toastTimer;
 let changed = false;
+let openerId;
 
 function say(text, isError = false) {
   toast.textContent = text;
@@ -18,11 +19,16 @@ function say(text, isError = false) {
 
 function showSheet() {
   if (!sheet.querySelector(".sheet")) return sheet.close();
-  if (!sheet.open) sheet.showModal();
+  if (!sheet.open) {
+    openerId = document.activeElement.closest("a, button")?.id;
+    sheet.showModal();
+  }
   const trouble = sheet.querySelector("[role=alert], .problem");
   const first = ["[name=approver_pin]", "[aria-invalid=true]", "[autofocus]", "h2"]
     .map((selector) => sheet.querySelector(selector))
     .find(Boolean);
+  // Or htmx would move the focus there next, and a manager's PIN would be typed over the amount.
+  for (const field of sheet.querySelectorAll("[autofocus]")) field.autofocus = field === first;
   first?.focus();
   trouble?.scrollIntoView({ block: "nearest" });
 }
@@ -33,6 +39,8 @@ document.addEventListener("htmx:afterSwap", (event) => {
 sheet.addEventListener("close", () => {
   if (sheet.open) return;
   sheet.replaceChildren();
+  // By id, since the board may have been drawn anew meanwhile.
+  if (openerId) document.getElementById(openerId)?.focus({ preventScroll: true });
   if (changed && document.querySelector("[data-reload-after-change]")) location.reload();
 });
 document.addEventListener("click", (event) => {
@@ -63,4 +71,10 @@ addEventListener("online", () => document.body.classList.remove("offline"));
 if (sheet.querySelector(".sheet")) {
   showSheet();
   history.replaceState(null, "", sheet.dataset.home);
+}
+
+// A narrow screen shows only part of a row of links.
+for (const link of document.querySelectorAll("nav > [aria-current]")) {
+  const [own, row] = [link, link.parentElement].map((element) => element.getBoundingClientRect());
+  link.parentElement.scrollLeft += own.left - row.left - (row.width - own.width) / 2;
 }

@@ -2,10 +2,13 @@
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
+from tables.books.undo import last_undoable
 from tables.floor.tables import add_tables, tables_of
 from tables.models import Member, Seat, Visit
 from tables.visits.crew import clock_in
+from tables.visits.departure import check_out
 
 
 def test_the_poll_answers_no_content_until_the_floor_changes(shop, desk):
@@ -103,3 +106,34 @@ def test_a_sheet_opened_by_its_address_lies_on_the_board(shop, desk):
     page = desk.open("visit", shop.arrive("会員A")).text
     assert 'id="floor"' in page
     assert 'id="sheet-title"' in page
+
+
+def test_the_desk_undoes_a_swap_and_the_end_of_a_cover(shop, desk):
+    visits = shop.party()
+    shop.start(visits)
+    crew = clock_in(shop.clerk, staff_id=shop.clerk.staff.id)["id"]
+    desk.record("cover", visits[0], crew)
+    assert "end-cover" in desk.open("visit", visits[0]).text
+    before = list(Seat.objects.values())
+    for tap, words in ((("swap", *visits[:2]), "入れ替"), (("end-cover", visits[0]), "代走")):
+        desk.record(*tap)
+        assert list(Seat.objects.values()) != before
+        assert words in desk.open("floor").context["undo"]["what"]
+        desk.record("undo", last_undoable(shop.clerk.staff).id)
+        assert list(Seat.objects.values()) == before
+
+
+def test_only_whoever_signed_in_is_offered_a_change_of_password(shop, desk):
+    link, terminal = reverse("office:own-password"), reverse("terminal")
+    assert link in desk.client.get(terminal).text
+    desk.client.post(terminal, {"staff": shop.manager.staff.id, "pin": "2222"})
+    assert link not in desk.client.get(terminal).text
+
+
+def test_the_board_and_a_guests_sheet_lead_to_sales_and_a_receipt_outlasts_the_visit(shop, desk):
+    guest = shop.arrive("会員A")
+    sell, receipt = reverse("sales:sell"), reverse("sales:visit-receipt", args=[guest])
+    assert sell in desk.open("floor").text
+    assert f"{sell}?visit={guest}" in desk.open("visit", guest).text
+    check_out(shop.clerk, visit_id=guest, tokens={"card": 9})
+    assert receipt in desk.open("visit", guest).text

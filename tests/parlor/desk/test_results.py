@@ -119,3 +119,29 @@ def test_a_game_from_paper_keeps_its_times_across_midnight(shop, desk):
         "01 23:50",
         "02 00:30",
     ]
+
+
+def test_the_next_line_from_paper_starts_from_the_last(shop, desk):
+    party = shop.party()
+    sent = {**RESULT, **players(party), "top": 2, "rate": "ten5", "table": shop.tables[1].id}
+    with clock.set_to(clock.now() + timedelta(hours=2)):
+        shown = desk.record("past-game", data=sent, started_at="20:10", ended_at="20:50")
+        game = Game.objects.get()
+        assert f"rate=ten5&amp;after={game.id}" in shown
+        form = desk.open("past-game", rate="ten5", after=game.id).context["form"]
+    assert [str(form[f"player-{seat}"].value()) for seat in range(4)] == party
+    assert (form["table"].value(), form["ended_at"].value()) == (shop.tables[1].id, None)
+    assert 'value="20:50"' in str(form["started_at"])
+
+
+def test_scores_that_do_not_add_up_are_refused_in_one_message(shop, desk):
+    game = shop.start(shop.party())
+    page = desk.refused("result", game, data={**RESULT, **figures(423, 285, 184, 111)})
+    assert (page.count("点数の合計が合いません"), page.count('role="alert"')) == (1, 1)
+
+
+def test_a_gift_paid_to_the_first_seat_is_in_view_on_the_result(shop, desk):
+    game = shop.start(shop.party())
+    assert "<details open" not in desk.open("result", game).text
+    desk.record("gift", game, winner=0)
+    assert "<details open" in desk.open("result", game).text
