@@ -16,7 +16,7 @@ from tables.reports.accounting import vouchers_of
 from tables.reports.figures import figures_of
 from tables.reports.people import crew_rows, member_balances, owed_now
 from tables.reports.spans import Span
-from tests.simulation import game_steps, steps
+from tests.simulation import day_steps, game_steps, steps
 from tests.simulation.run import Refused, Run
 from tests.trading import WEDNESDAY
 
@@ -27,7 +27,7 @@ def random_days(seed, on_account):
     run = Run(f"reports {seed}", on_account)
     for _day in range(DAYS):
         busy = run.random.choices(*zip(*steps.STEPS.items(), strict=True), k=STEPS_A_DAY)
-        for act in [steps.open_day, *[steps.check_in] * 8, *busy, game_steps.finish, steps.close_day]:
+        for act in [day_steps.open_day, *[steps.check_in] * 8, *busy, game_steps.finish, day_steps.close_day]:
             run.now += timedelta(seconds=run.pick([1, 20, 200]))
             with clock.set_to(run.now), suppress(Refused):
                 act(run)
