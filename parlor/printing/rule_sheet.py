@@ -9,6 +9,7 @@ from django.utils.translation import pgettext
 
 from parlor.printing.rate_table import rate_table, word_chips
 from parlor.printing.values import word_choice, word_threshold, word_value, yes_or_no
+from parlor.scoresheet.labels import han_name, word_chombo
 from parlor.templatetags.figures import amount
 from parlor.wording import word_key, word_offence, word_text
 from parlor.wording.conduct import SANCTIONS, SHEET_SECTIONS
@@ -102,8 +103,8 @@ def _hands(profile: Profile) -> Iterator[Fact]:
     yield word_key("play.noten"), _("%(score)s for the table") % {"score": _score(play.noten)}
     nagashi = yes_or_no()["no"]
     if play.nagashi:
-        nagashi = _("Paid as a tsumo of %(han)s han. %(counts)s.") % {
-            "han": play.nagashi.han,
+        nagashi = _("%(value)s, paid as a tsumo. %(counts)s.") % {
+            "value": han_name(play.nagashi.han),
             "counts": word_choice("play.nagashi.is_win", play.nagashi.is_win),
         }
     yield word_key("play.nagashi"), nagashi
@@ -163,14 +164,7 @@ def _chip(profile: Profile, kind: ChipKind) -> str:
 
 def _penalties(profile: Profile) -> Iterator[Fact]:
     play = profile.play
-    sentence = (
-        _("The offender pays a mangan. %(deal)s.")
-        if play.chombo.pays == "mangan"
-        else _("The offender pays each player %(score)s. %(deal)s.")
-    )
-    score = "" if isinstance(play.chombo.pays, str) else _score(play.chombo.pays)
-    deal = word_choice("play.chombo.dealer", play.chombo.dealer)
-    yield word_key("play.chombo"), sentence % {"score": score, "deal": deal}
+    yield word_key("play.chombo"), word_chombo(profile)
     if play.dead_hand:
         yield str(SANCTIONS["dead_hand"]), word_text(play.dead_hand)
 

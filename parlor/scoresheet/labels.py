@@ -32,6 +32,13 @@ _NO_WIN = {
     "chombo": pgettext_lazy("score sheet", "Chombo: {names}"),
     "false_call": pgettext_lazy("score sheet", "False call: {names}"),
 }
+_DEALER_AFTER_CHOMBO = {
+    "redo": pgettext_lazy("chombo", "The dealer stays."),
+    "pass": pgettext_lazy("chombo", "A dealer at fault loses the deal."),
+    "pass_unless_leading_last_hand": pgettext_lazy(
+        "chombo", "A dealer at fault loses the deal, unless still leading in the last hand."
+    ),
+}
 PENALTIES = SANCTIONS | {
     "to_table": SANCTIONS["false_call"],
     "to_each": pgettext_lazy("penalty", "Points to each player"),
@@ -62,6 +69,20 @@ def value_name(profile: Profile, value: Value) -> str:
     if value.han < MANGAN_HAN:
         return pgettext("hand value", "{han} han {fu} fu").format(han=value.han, fu=value.fu)
     return str(_LIMITS[max(han for han in _LIMITS if han <= value.han)])
+
+
+def han_name(han: int) -> str:
+    return str(_LIMITS.get(han) or pgettext("hand value", "{han} han").format(han=han))
+
+
+def word_chombo(profile: Profile) -> str:
+    chombo = profile.play.chombo
+    if chombo.pays == "mangan":
+        pays = _("Pays a mangan.")
+    else:
+        pays = _("Pays {points} points to each.").format(points=f"{chombo.pays:,}")
+    sentence = _("{pays} Riichi sticks go back, and honba stays. {dealer}")
+    return sentence.format(pays=pays, dealer=_DEALER_AFTER_CHOMBO[chombo.dealer])
 
 
 def chip_name(profile: Profile, kind_id: str) -> str:

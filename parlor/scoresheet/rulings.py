@@ -9,6 +9,7 @@ from django.utils.translation import pgettext, pgettext_lazy
 
 from parlor.access import StaffRequest, staff_page
 from parlor.scoresheet.forms import PenaltyForm, RulingForm
+from parlor.scoresheet.labels import word_chombo
 from parlor.scoresheet.showing import Table, read_table
 from parlor.scoresheet.views import entry_sheet, table_page
 from parlor.wording import word_offence, word_text
@@ -30,13 +31,6 @@ _ALSO_CALLED = {
     "kan_after_riichi": pgettext_lazy("search words", "okuri kan"),
     "shown_tile": pgettext_lazy("search words", "misehai koshi"),
     "misleading_talk": pgettext_lazy("search words", "shamisen"),
-}
-_DEALER_AFTER_CHOMBO = {
-    "redo": pgettext_lazy("chombo", "The dealer stays."),
-    "pass": pgettext_lazy("chombo", "A dealer at fault loses the deal."),
-    "pass_unless_leading_last_hand": pgettext_lazy(
-        "chombo", "A dealer at fault loses the deal, unless still leading in the last hand."
-    ),
 }
 
 
@@ -91,8 +85,11 @@ def _offences(profile: Profile, query: str) -> list[dict[str, Any]]:
         text = folded(" ".join([name, str(_ALSO_CALLED.get(offence, "")), *words]))
         return all(folded(word) in text for word in query.split())
 
+    def is_unconfirmed(offence: str) -> bool:
+        return "rulings" in profile.assumed or f"rulings.{offence}" in profile.assumed
+
     return [
-        {"name": name, "cases": cases, "is_unconfirmed": "rulings" in profile.assumed}
+        {"name": name, "cases": cases, "is_unconfirmed": bool(cases) and is_unconfirmed(offence)}
         for (offence, name), cases in found.items()
         if matches(offence, name, cases)
     ]
@@ -117,12 +114,5 @@ def _meaning(profile: Profile, ruling: Ruling) -> str:
         case "false_call":
             return _("{points} points go on the table.").format(points=f"{play.false_call:,}")
         case "chombo":
-            dealer = _DEALER_AFTER_CHOMBO[play.chombo.dealer]
-            if play.chombo.pays == "mangan":
-                pays = _("Pays a mangan.")
-            else:
-                pays = _("Pays {points} points to each.").format(points=f"{play.chombo.pays:,}")
-            return _("{pays} Riichi sticks go back, and honba stays. {dealer}").format(
-                pays=pays, dealer=dealer
-            )
+            return word_chombo(profile)
     return ""

@@ -105,3 +105,33 @@ def test_rules_built_in_the_editor_settle_a_game_at_the_desk(page, assert_access
     desk.press("確定")
     desk.finish("OK")
     assert [shop.balance_of(visit) for visit in party] == [1040, -170, -790, -1530]
+
+
+def test_a_draft_outlives_a_reload_until_it_is_discarded_or_saved(page):
+    shop = Shop()
+    desk, editor = Desk(page, "a-manager"), Editor(page)
+    page.on("dialog", lambda warning: warning.accept())
+    restored, fee = page.get_by_text("変更案を復元しました"), page.get_by_label("ゲーム代", exact=True)
+    page.goto("/office/rules/")
+    desk.press("ルールを編集", page)
+    editor.type("持ち点", "にまん")
+    page.reload()
+    expect(restored).to_be_visible()
+    expect(page.get_by_label("持ち点")).to_have_value("にまん")
+    desk.press("変更案を破棄", page)
+    expect(page.get_by_label("持ち点")).to_have_value("25000")
+
+    editor.type("ルール名", "新ルール")
+    editor.press("点5")
+    fee.fill("３５０")
+    page.reload()
+    expect(fee).to_have_value("３５０")
+    editor.press("確認して保存")
+    desk.press("ルールを保存", page)
+    expect(page.get_by_text("第2版として保存しました")).to_be_visible()
+    saved = house_rates(shop.house)["ten5"]
+    assert (saved.profile.name, saved.rate.game_fee) == ("新ルール", 350)
+
+    desk.press("ルールを編集", page)
+    expect(page.get_by_label("ルール名")).to_have_value("新ルール")
+    assert not [key for key in page.evaluate("Object.keys(sessionStorage)") if key.startswith("rules:")]

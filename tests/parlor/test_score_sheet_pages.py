@@ -4,13 +4,14 @@ import pytest
 from django.urls import reverse
 
 from parlor.scoresheet.labels import hand_label
+from rules.presets import preset_text
 from rules.sheet import GameCalled
 from tables import clock
 from tables.scoresheets.reading import HandInPlay
 from tests.rules.entries import draw, ruling_number, win
 from tests.rules.houses import A, text_of
 from tests.score_sheets import Keeper
-from tests.shop import Shop
+from tests.shop import CARDS, Shop
 
 HTMX = {"HX-Request": "true"}
 
@@ -155,3 +156,10 @@ def test_the_sheet_says_when_time_is_up_and_can_end_the_game(client, db):
         assert "制限時間の50分" in client.get(address(keeper)).text
     send(client, keeper, "end")
     assert reverse("desk:result", args=[keeper.id]) in client.get(address(keeper)).text
+
+
+def test_a_single_ruling_that_is_only_assumed_is_marked(client, db):
+    text = preset_text(CARDS).replace('"rulings.peeking"', '"rulings.peeking", "rulings.swap_calling"')
+    client.force_login(Shop(text).clerk.staff.user)
+    [(_name, listed)] = client.get(reverse("scoresheet:rulings")).context["books"]
+    assert [offence["name"] for offence in listed if offence["is_unconfirmed"]] == ["喰い替え"]

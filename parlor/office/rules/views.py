@@ -1,5 +1,6 @@
 """The house's profiles: listing, adding, editing, retiring, their history, and their files."""
 
+from hashlib import sha256
 from itertools import pairwise
 from uuid import UUID
 
@@ -91,7 +92,11 @@ def _start(request: StaffRequest, text: str, based_on: RuleVersion | None) -> Ht
     """Open the editor on `text`, under rate ids that the house's other profiles do not use."""
     own = based_on.id if based_on else None
     taken = [id for id, rate in house_rates(request.house).items() if rate.version_id != own]
-    return Editor(request, with_free_rate_ids(text, taken), based_on, {}).page()
+    editor = Editor(request, with_free_rate_ids(text, taken), based_on, {})
+    # The browser keeps one draft for each person and starting point. Imported files share an address.
+    start = sha256(text.encode()).hexdigest() if request.method == "POST" else request.get_full_path()
+    editor.extra = {"draft_key": f"{request.staff.id}:{based_on and based_on.rule_set_id}:{start}"}
+    return editor.page()
 
 
 def _carry_on(request: StaffRequest, based_on: RuleVersion | None) -> HttpResponse:

@@ -99,3 +99,16 @@ def test_the_price_list_follows_the_current_fees_and_offers(clerk, shop):
     page = clerk.get(reverse("office:print-prices")).text
     assert all(words in page for words in ("450P", "6,000P", "&lt;学生&gt;", "毎回120P引き"))
     assert "開店記念" not in page
+
+
+def test_the_rule_sheet_names_a_nagashi_and_says_what_a_chombo_does_to_sticks_and_honba():
+    sheet = sheet_of(preset_text("east-speed"))
+    assert "倍満のツモと同じ点数" in sheet
+    assert "満貫払いです。リーチ棒は戻し、本場はそのままです。親のチョンボは親流れです。" in sheet
+
+
+def test_staff_find_the_printouts_from_the_rulings_and_are_offered_nothing_forbidden(clerk):
+    assert f'href="{reverse("office:rules")}"' in clerk.get(reverse("scoresheet:rulings")).text
+    offered = set(re.findall(r'href="(/office/[^"]*)"', clerk.get(reverse("office:rules")).text))
+    assert reverse("office:print-prices") in offered
+    assert {clerk.get(address).status_code for address in offered} == {200}
