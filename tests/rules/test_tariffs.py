@@ -5,6 +5,7 @@ from math import floor
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.utils import translation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -105,6 +106,7 @@ def test_a_unit_after_a_pause_is_priced_when_it_really_began():
     assert bill(replace(PLAIN, bands=(NIGHT,)), ((at[0], at[1]), (at[2], at[3])), [], TOKYO).total == 3000
 
 
+@translation.override("ja")
 def test_every_kind_of_line_is_worded():
     terms = replace(WITH_PACK, grace_minutes=5, cap=5000, minimum=3000, classes=(PriceClass("学生", 0, 50),))
     [share] = priced(terms, 363, classes=["学生"]).shares

@@ -75,8 +75,8 @@ class TariffForm(ActionForm):
     cap = NumberField(label=gettext_lazy("Most to pay"), required=False)
     example_date = TypedDateField(label=pgettext_lazy("rental", "Date"), required=False)
     example_people = NumberField(label=pgettext_lazy("rental", "People"), required=False, initial=4)
-    example_time = TypedTimeField(label=pgettext_lazy("tariff", "From"), required=False, initial=time(18))
-    example_until = TypedTimeField(label=pgettext_lazy("tariff", "Until"), required=False, initial=time(22))
+    example_time = TypedTimeField(label=pgettext_lazy("tariff", "From"), required=False, initial="18:00")
+    example_until = TypedTimeField(label=pgettext_lazy("tariff", "Until"), required=False, initial="22:00")
 
     def __init__(self, request: StaffRequest, tariff: Tariff | None) -> None:
         super().__init__(request, initial={"example_date": timezone.localdate(clock.now())})

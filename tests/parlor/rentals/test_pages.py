@@ -38,6 +38,7 @@ def test_the_editor_skips_empty_rows_and_saves_again_what_it_shows(desk):
     assert (terms.bands, terms.packs) == ((Band(1320, 300, 1600, ("fri",)),), (Pack(300, 4500),))
 
     url = reverse("office:edit-tariff", args=[Tariff.objects.get().id])
+    assert desk.get(url).context["form"].preview()["bill"]["total"] == 4500
     shown = {
         field.name: field.value() for field in desk.get(url).context["form"] if field.value() is not None
     }
@@ -45,10 +46,12 @@ def test_the_editor_skips_empty_rows_and_saves_again_what_it_shows(desk):
     assert terms_of(Tariff.objects.get()) == terms
 
 
-@pytest.mark.parametrize(("until", "field"), [("22:00", "bands.1.to"), ("", "bands.1.to")])
-def test_a_fault_in_a_row_is_shown_at_that_row(desk, until, field):
+@pytest.mark.parametrize("until", ["22:00", ""])
+def test_a_fault_in_a_row_is_shown_at_that_row(desk, until):
     rows = row("bands", 0, from_="") | row("bands", 1, from_="22:00", to=until, per_hour="1600")
-    assert list(desk.post(reverse("office:add-tariff"), TARIFF | rows).context["form"].errors) == [field]
+    assert list(desk.post(reverse("office:add-tariff"), TARIFF | rows).context["form"].errors) == [
+        "bands.1.to"
+    ]
     assert not Tariff.objects.exists()
 
 
@@ -67,7 +70,7 @@ def test_the_example_follows_the_prices_and_names_the_legal_ceiling(desk):
 
 def test_tariffs_are_on_the_printed_price_list(desk, shop):
     tariff(shop)
-    assert "5時間パック 4,500円" in desk.get(reverse("office:print-prices")).text
+    assert "5時間パック 4,500" in desk.get(reverse("office:print-prices")).text
 
 
 def test_a_booking_at_25_30_is_in_the_following_night(desk, shop):

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import translation
 
 from tables.books.undo import last_undoable, undo_action
 from tables.days.closing import close_day
@@ -49,7 +50,8 @@ def test_each_person_pays_for_their_own_time_and_class_and_nobody_for_a_pause(sh
     for minutes, paused in ((90, True), (100, True), (150, False), (240, True)):
         with at(minutes):
             running.pause_rental(shop.clerk, rental_id=rental, paused=paused)
-    end(shop, rental, 300)
+    with translation.override("ja"):
+        end(shop, rental, 300)
 
     items = Rental.objects.get().tab.items.all()
     assert [item.price for item in items] == [900, 400, 1200, 1200, 600]
@@ -219,6 +221,7 @@ def test_more_rentals_and_bookings_cost_the_board_no_more_queries(shop):
         return len(captured)
 
     rent(shop)
+    view(shop)  # Fills the cache of rule profiles.
     before = queries()
     for table in (1, 2):
         rent(shop, table, BY_PERSON)
