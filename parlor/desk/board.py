@@ -66,7 +66,7 @@ def scan(request: StaffRequest) -> HttpResponse:
 
 
 def start_url(table_id: object, rate_id: str, visits: Iterable[Visit]) -> str:
-    query = urlencode({"rate": rate_id, "visit": [visit.id for visit in visits]}, doseq=True)
+    query = urlencode({"rate": rate_id, "visit": [str(visit.id) for visit in visits]}, doseq=True)
     return f"{reverse('desk:start', args=[table_id])}?{query}"
 
 
