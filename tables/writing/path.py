@@ -221,7 +221,7 @@ class _Encoder(DjangoJSONEncoder):
         if hasattr(o, "to_json"):
             return o.to_json()
         if dataclasses.is_dataclass(o) and not isinstance(o, type):
-            return vars(o)
+            return {part.name: getattr(o, part.name) for part in dataclasses.fields(o)}
         return super().default(o)
 
 

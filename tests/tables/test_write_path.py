@@ -8,6 +8,7 @@ from tables.games import corrections, gifts, results, substitutes
 from tables.houses.api_tokens import issue_api_token
 from tables.houses.pins import staff_by_pin
 from tables.houses.staffing import set_staff_pin
+from tables.imports.members import MemberRow, import_members
 from tables.members import credit, merging, register
 from tables.models import AuditLine, WriteKey
 from tables.prices.offers import add_offer, give_perk
@@ -101,3 +102,9 @@ def test_another_houses_ids_are_not_found(shop, account_shop):
             use_case(account_shop.owner, **request)
     with refused("not_found"):
         staff_by_pin(account_shop.house, staff, PINS["clerk"])
+
+
+def test_an_import_can_carry_a_key(shop):
+    caller, rows = replace(shop.manager, key="once"), [MemberRow(1, "見本", balance=500)]
+
+    assert import_members(caller, rows=rows, digest="d") == import_members(caller, rows=rows, digest="d")
