@@ -10,6 +10,7 @@ from tables.books.lines import Moves
 from tables.games import corrections, gifts, results, starting, substitutes
 from tables.games.lookup import rate_of_game
 from tables.models import Game, Seat
+from tables.scoresheets.reading import sheet_outcome
 from tests.simulation.model import Settled, Share, minus, standing_still, total
 from tests.simulation.steps import person, step
 
@@ -50,7 +51,8 @@ def hand_over_or_cover(run):
 
 @step(10)
 def finish(run):
-    game, outcome, tokens = run.game("running"), _outcome(run), run.tokens()
+    game, tokens = run.game("running"), run.tokens()
+    outcome = (game.is_running and run.chance(0.7) and sheet_outcome(game)) or _outcome(run)
     paid = run.model.gifts.get(game.id, {})
     outcome = replace(outcome, yakuman=()) if paid else outcome
     more = {"first_dealer": run.pick([0, 0, 1, 3]), "start_next": run.chance(0.5), "confirm": run.chance(0.9)}

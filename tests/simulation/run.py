@@ -4,21 +4,28 @@ import random
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import count
 
 from ledger.accounts import Kind, balances
 from ledger.models import Entry
 from rules.errors import RuleError
+from rules.presets import preset_text
 from tables.errors import Refusal
 from tables.floor.board import read_floor
 from tables.models import Game, House, Member, Seat, Table, Visit
 from tables.prices.offers import add_offer
 from tables.prices.policies import Policies, set_policies
-from tests.shop import ON_ACCOUNT, Shop
-from tests.simulation.model import Model
+from tables.sales.menu import save_cashless_method
+from tests.shop import CARDS, ON_ACCOUNT, Shop
+from tests.simulation.model import Model, total
 
 
 class Refused(Exception):
     """Ends a step whose request was turned down."""
+
+
+def _key_of(ref):
+    return f"lost {ref.unit}" if ref.kind == Kind.LOST else ref.unit or ref.key or "cash"
 
 
 class Run:
@@ -26,8 +33,12 @@ class Run:
         self.random, self.on_account = random.Random(seed), on_account
         self.now = datetime(2026, 4, 1, 3, tzinfo=UTC)
         stock = None if on_account else {"card": 120, "basket": 6}
-        self.shop, self.model = Shop(ON_ACCOUNT if on_account else None, stock=stock), Model(stock)
+        self.login = "account" if on_account else "cards"
+        self.profile = ON_ACCOUNT if on_account else preset_text(CARDS)
+        self.shop, self.model = Shop(self.profile, login=self.login, tables=5, stock=stock), Model(stock)
         self.house = self.shop.house
+        # The third table is used both for free play and for rentals.
+        self.free_tables, self.rented_tables = self.shop.tables[:3], self.shop.tables[2:]
         self.policies = Policies(
             dealer_rotates=self.chance(0.7),
             crew_pay_fees=self.chance(0.7),
@@ -45,7 +56,10 @@ class Run:
         }
         for number in range(14):
             self.shop.member(f"見本{number}", fee_class_id=student if number % 4 == 0 else None)
-        self.caller = boss
+        self.cashless = save_cashless_method(boss, name="見本ペイ")["id"]
+        self.menu, self.tariffs = {}, {}
+        self.approved_clerk = replace(self.shop.clerk, approver=boss.staff)
+        self.caller, self.serial, self.resent = boss, count(1), 0
         self.done, self.refused, self.closed_reports = Counter(), Counter(), {}
 
     def chance(self, share):
@@ -68,7 +82,7 @@ class Run:
         return self.pick(Member.objects.filter(house=self.house).order_by("number"))
 
     def table(self):
-        return self.pick(self.shop.tables)
+        return self.pick(self.free_tables)
 
     def game(self, *states):
         games = Game.objects.filter(house=self.house, **({"state__in": states} if self.chance(0.95) else {}))
@@ -95,7 +109,8 @@ class Run:
         self.done[use_case.__name__] += 1
         if self.chance(0.15):
             after = self.rows()
-            assert use_case(caller, **request) == answer
+            assert use_case(caller, **request) == {key: answer[key] for key in answer.keys() - {"token"}}
+            self.resent += 1
             assert self.rows() == after
         return answer
 
@@ -117,9 +132,10 @@ class Run:
         ]
 
     def check(self):
-        held = balances(self.house.book_id, Kind.DRAWER, Kind.STOCK, Kind.MEMBER, Kind.CREW)
-        books = {ref.unit or ref.key or "cash": amount for ref, amount in held.items() if amount}
-        assert books == self.model.balances()
+        kinds = (Kind.DRAWER, Kind.STOCK, Kind.LOST, Kind.MEMBER, Kind.CREW, Kind.CASHLESS)
+        held = balances(self.house.book_id, *kinds)
+        books = total(*({_key_of(ref): amount} for ref, amount in held.items()))
+        assert {key: amount for key, amount in books.items() if amount} == self.model.balances()
         self.check_floor()
 
     def check_floor(self):

@@ -1,24 +1,21 @@
 """What staff might do next at the counter and on the floor, and what each act should do to the money."""
 
-from datetime import timedelta
-
 import pytest
 
 from ledger.models import Entry
 from tables.books.lines import Moves
 from tables.books.reversals import GAME_KINDS, reverse_entry
 from tables.books.undo import last_undoable, undo_action
-from tables.days import closing, drawer, opening
-from tables.days.report import report_of
+from tables.days import drawer, opening
 from tables.floor.board import read_floor
 from tables.games.starting import start_game
 from tables.members import credit, merging, register
-from tables.models import Day, Visit
+from tables.models import Visit
 from tables.prices.offers import give_perk
 from tables.seating import moves
 from tables.seating.suggestions import suggestions
 from tables.visits import arrival, crew, departure, funds
-from tests.simulation.model import FACES, minus, standing_still, worth
+from tests.simulation.model import minus, standing_still, worth
 from tests.simulation.run import Refused
 
 STEPS = {}
@@ -175,7 +172,7 @@ def accept_a_suggestion(run):
         start_game(run.caller, table_id=offer.table.id, rate=offer.rate.id, visit_ids=ids)
     else:
         moves.seat_visit(run.caller, visit_id=ids[0], table_id=offer.table.id)
-    run.done[offer.why.value] += 1
+    run.done["start_game" if offer.starts_game else "seat_visit"] += 1
 
 
 @step(2)
@@ -222,24 +219,5 @@ def _expect_reversal(run, entry, how):
         del run.model.gifts[entry.subject][entry.id]
     elif entry.kind in GAME_KINDS:
         run.model.settlements[entry.subject].pop()
-
-
-def open_day(run):
-    run.caller = run.shop.manager
-    run.ask(opening.open_day, float=50_000)
-    run.expect({"cash": 50_000})
-
-
-def close_day(run):
-    """The count is a little off, and whoever is still here is carried over."""
-    run.caller, day, held = run.shop.manager, run.shop.day, run.model.held
-    kinds = ["cash"] if run.on_account else ["cash", *FACES]
-    tokens = {kind: max(0, held[kind] + run.pick([0, 0, -1, 2])) for kind in kinds}
-    off = {kind: tokens[kind] - held[kind] for kind in kinds}
-    cash, cash_off = tokens.pop("cash"), off.pop("cash")
-    report = run.ask(closing.close_day, day_id=day.id, cash=cash, tokens=tokens, carry_over=True)
-    assert report["net_variance"] == cash_off + worth(off)
-    assert sum(report["cash_flows"].values()) == held["cash"]
-    run.expect(off, {"cash": -held["cash"]})
-    run.closed_reports[day.id] = report_of(Day.objects.get(pk=day.id))
-    run.now += timedelta(hours=12)
+    elif entry.id in run.model.undo:
+        run.model.undo[entry.id]()

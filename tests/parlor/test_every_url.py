@@ -1,0 +1,181 @@
+"""Every route, by GET and POST, as everyone who might ask for it."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from django.db.models import F, Value
+from django.db.models.functions import Concat
+from django.http import HttpResponse
+from django.urls import path
+
+from parlor.security import STRICT_POLICY
+from tables import clock
+from tables.models import Role
+from tests.parlor.api.evening import NOW
+from tests.proof.full_house import full_house, own_models
+from tests.proof.routes import KIOSK_TOKEN, PUBLIC, TABLET, UNDECLARED, all_routes, stored_ids
+from tests.proof.visitors import Visitor, filled_form
+
+# The set-up page and a guest's phone are guarded by the secret in their address.
+PHONE = "/kiosk/phone/<uuid:visit_id>/<slug:token>/"
+OPEN_TO_ALL = {
+    *("/", "/healthz", "/sign-in/", "/sign-out/", "/language/", "/kiosk/pair/"),
+    *("/api/v1/schema/", "/api/v1/docs/", "/setup/<str:secret>/", PHONE),
+}
+WAYS_IN = ("/sign-in/", "/kiosk/", "/kiosk/pair/")
+NOT_FOUND = ("no such record", "not on the menu")
+MARK = "Zq7"
+AN_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
+FILTERS = ("day", "member", "visit", "table", "staff", "tab")
+
+
+class Walk:
+    """Our house, whose names all carry a mark, and another one beside it."""
+
+    def __init__(self):
+        ours = full_house("a")
+        shop = ours.shop
+        self.staff = {
+            role: Visitor.of_staff(role, shop, caller)
+            for role, caller in zip(Role.values, (shop.clerk, shop.manager, shop.owner), strict=True)
+        }
+        self.nobody, self.tablet = Visitor("nobody"), Visitor.of_tablet("tablet", ours)
+        self.ids = stored_ids()
+        self.secrets = {id for ids in self.ids.values() for id in ids}
+        for model in own_models():
+            for name in {"name", "nickname", "text", "label"} & {field.name for field in model._meta.fields}:
+                if model.__name__ not in ("TokenKind", "RuleVersion"):
+                    marked = Concat(F(name), Value(MARK), output_field=model._meta.get_field(name))
+                    model.objects.update(**{name: marked})
+        theirs = full_house("b")
+        self.outsider = Visitor.of_staff("another house's owner", theirs.shop, theirs.shop.owner)
+        self.other_tablet = Visitor.of_tablet("another house's tablet", theirs)
+        self.their_house = str(theirs.shop.house_id)
+        self.faults, self.requests, self.marked_pages = [], 0, 0
+
+    def visit(self, route):
+        insider = self.tablet if route.admits in (TABLET, KIOSK_TOKEN) else self.staff[Role.OWNER]
+        if not (found := self.find(route, insider)):
+            self.faults.append(f"{route.pattern}: no address of it was found, so a 404 would prove nothing")
+            return
+        address, page = found
+        self.marked_pages += MARK in page
+        form = None if route.is_api else filled_form(page)
+        for method in _methods(route):
+            request = (method, address, form if method == "POST" else None)
+            # The insider has had the sheet already, and now gets it on its page.
+            if self.ask(insider, *request, as_sheet=method != "GET").status_code == 405:
+                continue
+            for visitor in (self.nobody, self.tablet, *self.staff.values()):
+                if visitor is not insider:
+                    self.check_role(route, visitor, request)
+            self.check_other_house(route, request)
+        if not route.is_api:
+            forged = self.ask(insider, "POST", address, form, check_csrf=True)
+            self.require(_is_csrf_failure(forged), forged, "needs no CSRF token")
+
+    def find(self, route, insider):
+        """An address at which the route's own house gets an answer, and its page if it has one."""
+        for address in route.addresses(self.ids):
+            response = page = self.ask(insider, "GET", address)
+            if page.status_code == 405:
+                response = self.ask(insider, "POST", address)
+            if not (route.has_ids and _is_not_found(response)):
+                return address, page.shown
+        return None
+
+    def check_role(self, route, visitor, request):
+        response = self.ask(visitor, *request)
+        if not self.is_admitted(route, visitor):
+            self.require(_is_turned_away(response), response, "was let in")
+            if visitor.name not in Role.values:
+                self.require_nothing_shown(response)
+        elif visitor is self.nobody and route.pattern != PHONE:
+            self.require_nothing_shown(response)
+
+    def is_admitted(self, route, visitor):
+        if route.admits in Role.values:
+            return visitor.name in Role.values[Role.values.index(route.admits) :]
+        return route.admits == PUBLIC or visitor is self.tablet
+
+    def check_other_house(self, route, request):
+        if route.admits == PUBLIC:
+            return
+        method, address, form = request
+        stranger = self.outsider if route.admits in Role.values else self.other_tablet
+        # With their own house in the address, and our ids in the rest of it, in the query or in the form.
+        at_home = address.replace(self.ids["house"][0], self.their_house)
+        query = urlencode({name: self.ids[name][0] for name in FILTERS})
+        is_theirs = not self.secrets & set(AN_ID.findall(at_home))
+        for tried in {address, at_home, *([f"{at_home}?{query}"] if is_theirs else [])}:
+            response = self.ask(stranger, method, tried, form)
+            self.require_nothing_shown(response)
+            if self.secrets & set(AN_ID.findall(tried.partition("?")[0])):
+                # The API reads the body first; its own tests send each route a good one.
+                is_refused = _is_not_found(response) or (route.is_api and response.status_code == 400)
+                self.require(is_refused or response.status_code == 405, response, "reached our record")
+
+    def ask(self, visitor, method, address, form=None, **how):
+        response = visitor.ask(method, address, form, **how)
+        response.sent = f"{address} {form}"
+        response.label = f"{method} {address} as {visitor.name}: {response.status_code}"
+        self.requests += 1
+        self.require(
+            response.status_code < 500, response, f"failed: {response.exc_info and response.exc_info[1]!r}"
+        )
+        policy = response.get("Content-Security-Policy")
+        self.require(policy == STRICT_POLICY or address == "/api/v1/docs/", response, "has a weak policy")
+        return response
+
+    def require_nothing_shown(self, response):
+        # A form that is refused shows again what was typed into it.
+        ids = self.secrets & set(AN_ID.findall(response.shown)) - set(AN_ID.findall(response.sent))
+        has_names = MARK in response.shown and MARK not in response.sent
+        self.require(not (ids or has_names), response, "shows our house's data")
+
+    def require(self, holds, response, otherwise):
+        if not holds:
+            self.faults.append(f"{response.label} {otherwise}")
+
+
+def _methods(route):
+    others = [name.upper() for name in ("put", "delete") if hasattr(getattr(route.view, "cls", None), name)]
+    return ["GET", "POST", *others]
+
+
+def _is_not_found(response):
+    """A sheet says so in its form, and a one-tap action in a toast."""
+    return response.status_code == 404 or any(words in response.shown for words in NOT_FOUND)
+
+
+def _is_turned_away(response):
+    sent_to = response.get("HX-Redirect", response.get("Location", ""))
+    return response.status_code in (401, 403, 405) or sent_to.partition("?")[0] in WAYS_IN
+
+
+def _is_csrf_failure(response):
+    return response.status_code == 403 and "expired" in response.shown
+
+
+def undeclared(routes):
+    return [route.pattern for route in routes if route.admits == UNDECLARED]
+
+
+def test_every_route_declares_who_may_use_it_and_few_are_public():
+    assert undeclared(all_routes()) == []
+    assert {route.pattern for route in all_routes() if route.admits == PUBLIC} == OPEN_TO_ALL
+    assert undeclared(all_routes([path("new/", lambda request: HttpResponse())])) == ["/new/"]
+
+
+@pytest.mark.django_db
+def test_no_route_fails_admits_the_wrong_person_or_shows_another_house(settings):
+    settings.LANGUAGE_CODE = "en"
+    with clock.set_to(NOW):
+        walk, routes = Walk(), list(all_routes())
+        for route in routes:
+            walk.visit(route)
+
+    print(f"\n{len(routes)} routes, {walk.requests} requests")
+    assert not walk.faults, "\n".join(walk.faults)
+    assert walk.marked_pages > len(routes) / 4

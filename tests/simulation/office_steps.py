@@ -1,0 +1,114 @@
+"""The office's and the tablets' work. Apart from opening balances, none of it may move any money."""
+
+from dataclasses import replace
+
+from parlor.office.imports.running import run_import
+from rules.presets import preset_text
+from tables.floor import arrangement
+from tables.floor.tables import add_tables
+from tables.houses import administration, api_tokens, rule_sets, staffing
+from tables.imports import games, members
+from tables.imports.models import Import
+from tables.jobs.mail import set_report_recipients
+from tables.kiosks import calls, cards, devices, guessing, pins, standings
+from tables.kiosks.models import Kiosk
+from tables.kiosks.settings import set_kiosk_settings
+from tables.members import privacy, register
+from tables.models import Member, RuleSet, Table
+from tables.prices import offers
+from tables.prices.policies import set_policies
+from tables.reports.accounting import Name, name_accounts
+from tests.proof.full_house import PAST_GAME
+from tests.shop import PASSWORD
+from tests.simulation.steps import step
+
+
+@step(0.1)
+def rearrange_tables(run):
+    run.ask(add_tables, count=1)
+    newest = Table.objects.filter(house=run.house).latest("position").id
+    run.ask(arrangement.rename_table, table_id=newest, name=f"卓{next(run.serial)}")
+    run.ask(arrangement.shift_table, table_id=newest, earlier=True)
+    run.ask(arrangement.retire_table, table_id=newest)
+    run.ask(arrangement.restore_table, table_id=newest)
+    run.ask(arrangement.retire_table, table_id=newest)
+
+
+@step(0.1)
+def hire_and_dismiss(run):
+    run.caller, number = run.shop.owner, next(run.serial)
+    hired = {"staff_id": run.ask(staffing.add_staff, name=f"見本{number}", role="staff")["id"]}
+    run.ask(staffing.set_staff_pin, **hired, pin="1357")
+    run.ask(administration.edit_staff, **hired, name=f"見本{number}", role="manager")
+    run.ask(administration.give_login, **hired, username=f"{run.login}-{number}", password=PASSWORD)
+    run.ask(administration.set_password, **hired, password=PASSWORD[::-1])
+    run.ask(administration.grant_api_token, **hired, name="端末")
+    run.ask(administration.revoke_api_token, token_id=run.ask(api_tokens.issue_api_token, name="端末")["id"])
+    run.ask(administration.set_staff_active, **hired, is_active=False)
+
+
+@step(0.2)
+def change_settings(run):
+    run.caller = run.shop.owner
+    run.ask(administration.set_house_settings, name=f"雀荘{next(run.serial)}", time_zone="Asia/Tokyo")
+    run.ask(set_policies, policies=replace(run.policies, credit_limit=run.pick([0, 10_000])))
+    run.ask(name_accounts, names={"drawer": Name("現金")})
+    run.ask(set_report_recipients, addresses="")
+    run.ask(set_kiosk_settings, shows_money=run.chance(0.5), monthly_games=1, yearly_games=1)
+    run.ask(
+        offers.retire_offer, offer_id=run.ask(offers.add_offer, kind="coupon", name="見本", discount=50)["id"]
+    )
+
+
+@step(0.1)
+def revise_the_rules(run):
+    own = RuleSet.objects.get(house=run.house, is_retired=False).id
+    text = run.profile.replace('name = "', f'name = "{next(run.serial)}', 1)
+    run.ask(rule_sets.revise_rule_set, rule_set_id=own, text=text)
+    other = run.ask(rule_sets.add_rule_set, text=preset_text("no-rate"))["id"]
+    run.ask(rule_sets.retire_rule_set, rule_set_id=other)
+
+
+@step(0.3)
+def look_after_a_member(run):
+    member = {"member_id": run.member().id}
+    run.ask(register.bar_member, **member, reason="迷惑行為")
+    run.ask(register.lift_bar, **member)
+    run.ask(cards.issue_card, **member)
+    run.ask(cards.cancel_card, **member)
+    run.ask(guessing.unlock_member, **member)
+    run.ask(standings.join_standings, **member, nickname=f"見本{next(run.serial)}")
+    run.ask(standings.leave_standings, **member)
+    run.ask(register.edit_member, **member, details=register.MemberDetails(f"見本{next(run.serial)}"))
+    run.ask(privacy.anonymise_member, **member, confirm=True)
+
+
+@step(0.3)
+def use_a_tablet(run):
+    staff, guest = run.caller, run.pick(run.visits(left_at=None, crew=None, table__isnull=False))
+    run.ask(devices.revoke_kiosk, kiosk_id=run.ask(devices.add_api_kiosk, name="外部")["id"])
+    tablet = run.ask(devices.add_tablet, name="入口")["id"]
+    run.ask(devices.renew_pairing, kiosk_id=tablet)
+    run.ask(pins.issue_pin_code, member_id=guest.member_id)
+    kiosk = Kiosk.objects.get(pk=tablet)
+    run.caller = devices.caller_for(kiosk)
+    run.ask(devices.pair_tablet, code=devices.pairing_code_of(kiosk))
+    code, pin_hash = pins.pin_code_of(guest.member), pins.hashed_pin("2468")
+    run.ask(pins.choose_pin, member_id=guest.member_id, code=code, pin_hash=pin_hash)
+    run.ask(calls.call_last_game, visit_id=guest.id)
+    call = run.ask(calls.call_staff, visit_id=guest.id)["id"]
+    run.caller = staff
+    run.ask(calls.answer_call, call_id=call)
+
+
+@step(0.1)
+def import_old_records(run):
+    name, balance = f"旧会員{next(run.serial)}", run.pick([-1500, 3000])
+    run.ask(members.import_members, rows=[members.MemberRow(1, name, balance=balance)], digest=name)
+    run.expect({str(Member.objects.get(house=run.house, name=name).id): -balance})
+    checked = run_import(
+        run.shop.manager, Import.Kind.GAMES, PAST_GAME.encode(), dry_run=True, allow_strangers=True
+    )
+    run.ask(
+        games.withdraw_games, import_id=run.ask(games.import_games, games=checked.games, digest=name)["id"]
+    )
