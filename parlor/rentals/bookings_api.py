@@ -1,7 +1,7 @@
 """The API's bookings. A group arrives by starting a rental that names its booking."""
 
 from datetime import datetime, time
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import Field
@@ -21,10 +21,12 @@ from parlor.api.shapes import (
     Whole,
 )
 from parlor.api.views import Call
-from tables.rentals import bookings, models
+from tables.rentals import bookings
 
 routes = Routes("Bookings")
 BOOKING = "bookings/<uuid:booking_id>/"
+# The schema names an enum by its class, and other models have a `State` too.
+BookingState = Literal["booked", "arrived", "cancelled", "no_show"]
 
 
 class BookingChange(Confirmable):
@@ -38,7 +40,7 @@ class BookingChange(Confirmable):
 
     def arguments(self) -> dict[str, Any]:
         given = dict(self)
-        options = {name: given.pop(name) for name in ("confirm", "weeks") if name in given}
+        options: dict[str, Any] = {name: given.pop(name) for name in ("confirm", "weeks") if name in given}
         return {"details": bookings.BookingDetails(**given), **options}
 
 
@@ -52,7 +54,7 @@ class BookingCancellation(Body):
 
 class BookingFilter(Query):
     date: Date | None = Field(None, description="Those that begin on this date.")
-    state: models.Booking.State | None = None
+    state: BookingState | None = None
 
 
 class Booked(Identified):
@@ -67,7 +69,7 @@ class Booking(Named):
     starts_at: LocalTime
     ends_at: LocalTime
     series: UUID | None
-    state: models.Booking.State
+    state: BookingState
 
 
 @routes.pages("bookings/", Booking, query=BookingFilter)

@@ -167,7 +167,8 @@ class RenterForm(JoinForm):
             self.group_titles[name] = _("Their own time")
 
     def act(self, caller: Caller) -> Answer:
-        typed = self.cleaned_data | {name: self._moment(name) for name in ("joined_at", "left_at")}
+        typed = self.cleaned_data
+        typed.update({name: self._moment(name) for name in ("joined_at", "left_at")})
         return people.correct_renter(
             caller, rental_id=self.meter.rental.id, renter_id=self.renter.id, **typed
         )

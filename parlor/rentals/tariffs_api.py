@@ -71,7 +71,7 @@ class NewTariff(Body):
     classes: list[NewPriceClass] = Field([], max_length=tariffs.MOST_ROWS)
 
     def arguments(self) -> dict[str, Any]:
-        given = dict(self) | {
+        given: dict[str, Any] = dict(self) | {
             "bands": tuple(band.band() for band in self.bands),
             "packs": tuple(Pack(**dict(pack)) for pack in self.packs),
             "classes": tuple(PriceClass(**dict(price_class)) for price_class in self.classes),

@@ -1,7 +1,7 @@
 """Rentals, and the routes of their tariffs and bookings."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import Field
@@ -30,6 +30,8 @@ from tables.rentals.tariffs import MOST_PEOPLE
 routes = Routes("Rentals")
 RENTAL = "rentals/<uuid:rental_id>/"
 RENTER = f"{RENTAL}people/<uuid:renter_id>/"
+# The schema names an enum by its class, and other models have a `State` too.
+RentalState = Literal["running", "ended", "withdrawn"]
 
 
 class NewRental(Confirmable):
@@ -72,7 +74,7 @@ class RenterCorrection(NewRenter):
 
 
 class RentalFilter(Query):
-    state: models.Rental.State | None = None
+    state: RentalState | None = None
 
 
 class RentalStarted(Identified):
@@ -99,7 +101,7 @@ class Rental(Named, tariffs_api.Quote):
     tab: UUID
     booking: UUID | None
     tariff_name: str
-    state: models.Rental.State
+    state: RentalState
     started_at: LocalTime
     ended_at: LocalTime | None
     is_paused: bool

@@ -82,7 +82,7 @@ class TariffForm(ActionForm):
         super().__init__(request, initial={"example_date": timezone.localdate(clock.now())})
         self.tariff = tariff
         if tariff:
-            self.initial |= _as_typed(tariff)
+            self.initial.update(_as_typed(tariff))
         self.row_counts = {kind: self._row_count(kind) for kind in NEEDED}
         for kind, count in self.row_counts.items():
             for index in range(count):

@@ -102,7 +102,8 @@ def test_a_forgotten_rental_is_ended_with_a_corrected_time(shop):
 
 def test_a_rental_is_carried_over_a_close_and_sold_on_the_day_it_is_paid(shop):
     rental = rent(shop)
-    report = close_day(shop.clerk, day_id=shop.day.id, cash=50_000, tokens={"card": 200, "basket": 20})
+    counted = {"cash": 50_000, "tokens": {"card": 200, "basket": 20}}
+    report = close_day(shop.manager, day_id=shop.day.id, carry_over=True, **counted)
     with refused("no_open_day"):
         end(shop, rental, 60)
     shop.open()
