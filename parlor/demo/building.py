@@ -8,6 +8,7 @@ from parlor.demo import logins
 from parlor.demo.activities import ACTIVITIES
 from parlor.demo.day import SampleDay, calendar
 from parlor.demo.house import found_sample_house
+from parlor.demo.kiosk import welcome_regulars
 from parlor.demo.plans import Plan
 from tables import clock
 from tables.models import User
@@ -30,6 +31,7 @@ def build_houses(plans: Sequence[Plan], progress: Progress) -> None:
             days = calendar(now, plan.days)
             with clock.set_to(days[0].opens_at - FOUNDED_EARLIER):
                 house = found_sample_house(plan, users, days[0].date)
+                welcome_regulars(house)
             for done, hours in enumerate(days, start=1):
                 day = SampleDay(house, hours, free_tables=list(house.tables))
                 day.run([script for activity in ACTIVITIES for script in activity(day)])

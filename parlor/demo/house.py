@@ -14,7 +14,7 @@ from tables.floor.tables import tables_of
 from tables.houses.founding import found_house
 from tables.houses.profiles import HouseRate, house_rates
 from tables.houses.staffing import add_staff
-from tables.models import House, Member, Offer, Role, Staff, Table, User
+from tables.models import House, Offer, Role, Staff, Table, User
 from tables.prices.offers import add_offer
 from tables.prices.policies import Policies, set_policies
 from tables.writing.path import Caller
@@ -61,7 +61,6 @@ def found_sample_house(plan: Plan, users: dict[logins.Login, User], first_day: d
     random = Random(plan.preset)
     clientele = Clientele(random, list(rates), students["id"])
     clientele.enrol_regulars(clerk, plan.regulars, first_day, plan.days)
-    Member.objects.filter(house=house, number=1).update(pin_hash=logins.quick_hash(logins.MEMBER_PIN))
     return SampleHouse(
         plan=plan,
         record=house,

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from tables import limits
-from tables.errors import BadInput
+from tables.errors import BadInput, Conflict
 from tables.houses.models import House
 from tables.kiosks.models import Listing
 from tables.members.models import Member
@@ -79,6 +79,9 @@ def join_standings(write: Write, *, member_id: Id, nickname: str) -> Answer:
     member.nickname = limits.checked_name(nickname, "nickname")
     if not has_public_nickname(member):
         raise BadInput("real_name", _("Choose a nickname that is not your real name."), "nickname")
+    others = members_of(write.house).filter(listing__isnull=False).exclude(pk=member.pk)
+    if folded(member.nickname) in map(folded, others.values_list("nickname", flat=True)):
+        raise Conflict("nickname_taken", _("Someone in the standings already has that nickname."), "nickname")
     member.search_text = search_text(member)
     member.save(update_fields=["nickname", "search_text"])
     Listing.objects.get_or_create(house=write.house, member=member, defaults={"since": write.now})

@@ -34,8 +34,10 @@ def shop(transactional_db):
 
 @pytest.fixture
 def open_tablet(shop, new_page, live_server):
-    def opened(size=LANDSCAPE):
-        page = new_page(*size)
+    def opened(with_clock=False):
+        page = new_page(*LANDSCAPE)
+        if with_clock:
+            page.clock.install()
         page.context.add_cookies([{"name": COOKIE, "value": tablet_token(shop), "url": live_server.url}])
         page.goto("/kiosk/")
         return page
@@ -51,7 +53,8 @@ def key_in(page, *values):
 
 
 def sign_in(page, shop):
-    key_in(page, shop.guest.number, PIN)
+    """By keyboard, which is far quicker to drive than taps."""
+    page.keyboard.type(f"{shop.guest.number}\n{PIN}\n")
     expect_balance(page, shop)
 
 
@@ -71,20 +74,29 @@ def fits_sideways(page):
     )
 
 
-@pytest.mark.parametrize("language", ["ja", "en"])
-@pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT], ids=["landscape", "portrait"])
-def test_a_guest_reads_their_day_and_record_either_way_up(
-    shop, open_tablet, assert_accessible, size, language
+def test_a_guest_reads_their_day_and_record_either_way_up_in_either_language(
+    shop, open_tablet, assert_accessible
 ):
+    page = open_tablet()
+    for language in WORDS:
+        if language == "en":
+            page.tap("#language")
+        for width, height in (LANDSCAPE, PORTRAIT):
+            page.set_viewport_size({"width": width, "height": height})
+            read_day_and_record(page, shop, language, assert_accessible)
+
+
+def read_day_and_record(page, shop, language, assert_accessible):
     running_total, first, average, leave = WORDS[language]
-    page = open_tablet(size)
-    if language == "en":
-        page.tap("#language")
     expect(page.locator("html")).to_have_attribute("lang", language)
     expect(page.locator(".keypad-foot button")).to_be_in_viewport(ratio=1)
     assert_accessible(page)
 
-    sign_in(page, shop)
+    page.tap(f"[data-digit='{shop.guest.number}']")
+    page.tap("[data-go]")
+    page.keyboard.type(PIN)
+    page.tap("[data-go]")
+    expect_balance(page, shop)
     expect(page.get_by_role("heading", name=running_total)).to_be_in_viewport()
     page.locator("#statement summary", has_text=first).tap()
     expect(page.locator(".working")).to_contain_text("42,300")
@@ -156,9 +168,7 @@ def test_the_balance_follows_the_desk_without_closing_what_is_open(shop, open_ta
 
 
 def test_thirty_idle_seconds_sign_out_and_a_touch_starts_them_again(shop, open_tablet):
-    page = open_tablet()
-    page.clock.install()
-    page.reload()
+    page = open_tablet(with_clock=True)
     sign_in(page, shop)
     page.clock.fast_forward(22_000)
     expect(page.locator("#countdown")).to_be_visible()
@@ -223,6 +233,22 @@ def test_a_late_answer_does_not_bring_a_guest_back(shop, open_tablet):
     expect_nobody(page)
 
 
+def test_the_later_of_two_quick_taps_counts(shop, open_tablet):
+    page, held = open_tablet(), []
+    sign_in(page, shop)
+    page.route(re.compile("/me/(call|record)/"), lambda route: held.append(route))
+    page.tap("#call-staff")
+    page.tap("#tab-record")
+    while len(held) < 2:
+        page.wait_for_timeout(20)
+
+    held[0].continue_()
+    expect(page.locator(".kiosk-requests")).to_contain_text("呼び出しました")
+    held[1].continue_()
+
+    expect(page.locator(".kiosk-record")).to_be_visible()
+
+
 def test_five_wrong_pins_lock_until_a_code_from_the_desk_sets_a_new_one(shop, open_tablet):
     page = open_tablet()
     page.keyboard.type(f"{shop.guest.number}\n")
@@ -233,7 +259,8 @@ def test_five_wrong_pins_lock_until_a_code_from_the_desk_sets_a_new_one(shop, op
 
     page.tap(".keypad-foot button")
     expect(page.locator("[name=code]")).to_be_visible()
-    key_in(page, shop.guest.number, pin_code(shop, shop.guest), "13579", "13579")
+    key_in(page, shop.guest.number)
+    page.keyboard.type(f"{pin_code(shop, shop.guest)}\n13579\n13579\n")
 
     expect_balance(page, shop)
 
@@ -271,6 +298,8 @@ def test_calls_reach_the_desks_board_until_they_are_acknowledged(shop, open_tabl
     Desk(desk)
     sign_in(page, shop)
 
+    page.tap("#phone summary")
+    expect(page.locator(".kiosk-qr img")).to_be_in_viewport(ratio=1)
     page.tap("#last-game summary")
     page.tap("#confirm-last-game")
     expect(page.locator(".kiosk-requests")).to_contain_text("ラス半を承りました")

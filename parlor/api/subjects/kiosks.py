@@ -22,7 +22,7 @@ from parlor.api.routes import CREATED, Routes
 from parlor.api.shapes import Body, Identified, LocalTime, Named, Shape, Whole
 from parlor.api.views import KEY_HEADER, Call
 from tables.errors import NotFound
-from tables.kiosks import devices
+from tables.kiosks import cards, devices
 from tables.kiosks.models import Kiosk
 from tables.kiosks.pins import member_by_pin
 from tables.kiosks.reading import OwnGame, open_visit, own_games
@@ -183,5 +183,9 @@ def _game(own: OwnGame, shows_money: bool) -> dict[str, Any]:
         "points": None if own.tenths is None else own.tenths / 10,
     }
 
+
+routes.action(
+    "members/<uuid:member_id>/cancel-card/", cards.cancel_card, Body, Identified, "Cancel a member's card"
+)
 
 urlpatterns = [*routes.urlpatterns(), path("kiosk/balance/", BalanceView.as_view())]

@@ -61,7 +61,12 @@ class Command(BaseCommand):
         for login in logins.LOGINS:
             self.stdout.write(f"  {login.username:<9}{logins.PASSWORD}  {login.pin}  {login.role.label}")
         self.stdout.write(_("The other crew's PIN is %(pin)s.") % {"pin": logins.CREW_PIN})
-        self.stdout.write(_("The PIN of member number 1 is %(pin)s.") % {"pin": logins.MEMBER_PIN} + "\n\n")
+        pairing = _(
+            "To try the guests' tablet, choose Office → Settings → Guests' tablets → Pair a tablet, "
+            "then enter the code at /kiosk/ in a private window."
+        )
+        regulars = _("Regulars sign in there with their number (1, 2, 3 and so on) and the PIN %(pin)s.")
+        self.stdout.write(f"\n{pairing}\n{regulars % {'pin': logins.MEMBER_PIN}}\n\n")
 
 
 def _within(option: str, value: int | None, usual: int, least: int, most: int) -> int:

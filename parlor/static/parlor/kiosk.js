@@ -4,9 +4,10 @@ const WARNING_SECONDS = 10;
 let touchedAt = null;
 let touchIsUnreported = false;
 let openDetails = [];
+let latestTap = null;
 
 function signOut() {
-  touchedAt = null;
+  touchedAt = latestTap = null;
   // The figures go before anything is asked of a network that may be down.
   stage.replaceChildren(document.getElementById("blank").content.cloneNode(true));
   htmx.process(stage);
@@ -35,6 +36,9 @@ setInterval(watchIdleTime, 250);
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-sign-out]")) signOut();
+  const details = target.closest("summary")?.parentElement;
+  // What opens may lie below the edge of the screen.
+  if (details && !details.open) setTimeout(() => details.scrollIntoView({ block: "nearest" }));
 });
 // The browser may keep a page that is left, and show it again on Back.
 for (const [source, leaving] of [[window, "pagehide"], [document, "visibilitychange"]]) {
@@ -52,9 +56,12 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
   const sentFrom = stage.firstElementChild;
   const onLoad = xhr.onload;
+  if (!elt.matches("[data-poll]")) latestTap = xhr;
   xhr.onload = (event) => {
     // An answer for a screen that has gone could bring back a guest who has signed out.
-    if (!sentFrom.isConnected) return;
+    // Only the same guest's latest tap still counts, when an earlier one was answered first.
+    const isSameGuest = sentFrom.dataset.private === stage.firstElementChild.dataset.private;
+    if (!sentFrom.isConnected && !(xhr === latestTap && isSameGuest)) return;
     document.body.classList.toggle("offline", xhr.status >= 500);
     document.documentElement.lang = xhr.getResponseHeader("Content-Language") ?? document.documentElement.lang;
     openDetails = elt.matches("[data-poll]") ? [...stage.querySelectorAll("details[open]")].map(({ id }) => id) : [];

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -16,6 +17,7 @@ from rules.outcome import parse_outcome
 from rules.presets import preset_text
 from tables.games.corrections import correct_result
 from tables.games.substitutes import hand_over_seat
+from tables.houses.api_tokens import issue_api_token
 from tables.houses.profiles import house_rates
 from tables.kiosks.calls import open_calls
 from tables.kiosks.cards import member_by_card
@@ -277,6 +279,32 @@ def test_another_houses_staff_reach_none_of_it(shop, account_shop, visits):
     assert 'id="pin-code"' not in outsider.post(reverse("kiosk:pin-code", args=[member.id])).text
     assert outsider.get(reverse("kiosk:slip", args=[visits[0]])).status_code == 404
     assert member_by_card(shop.house, card) == member
+
+
+def test_a_cards_code_is_neither_stored_nor_given_back(shop):
+    member = member_of(shop.arrive("会員A"))
+    card, owner = give_card(shop, member), staff_client(shop.owner)
+    shop.member("会員B", card_code="typed-77")
+    token = {"Authorization": f"Token {issue_api_token(shop.owner, name='試験')['token']}"}
+
+    listed = Client().get(f"/api/v1/houses/{shop.house_id}/members/", headers=token)
+    form = owner.get(reverse("desk:edit-member", args=[member.id])).text
+    export = b"".join(owner.get(reverse("office:export-members", args=["csv"])).streaming_content).decode()
+    stored = str([list(model._base_manager.values_list()) for model in apps.get_models()])
+
+    assert [one["has_card"] for one in listed.json()["results"]] == [True, True]
+    for text in (listed.text, form, export, stored):
+        assert "会員A" in text
+        assert card.lower() not in text.lower()
+        assert "typed-77" not in text
+
+
+def test_a_tablet_is_not_listed_as_staff_but_the_audit_log_names_it(shop):
+    Tablet(shop).post("/kiosk/call/")
+    owner = staff_client(shop.owner)
+
+    assert "入口" not in owner.get(reverse("office:staff")).text
+    assert "入口" in owner.get(reverse("office:report-audit"), {"topic": "all"}).text
 
 
 def test_only_a_manager_sets_what_guests_see(shop):

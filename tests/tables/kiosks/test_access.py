@@ -3,15 +3,18 @@
 from datetime import timedelta
 
 import pytest
+from django.db import IntegrityError, transaction
 
 from tables import clock
 from tables.errors import BadInput, Forbidden, Locked, NeedsApproval, NotFound
+from tables.houses.administration import set_staff_active
 from tables.houses.pins import LOCK_TIME, TRIES
 from tables.kiosks import calls, cards, devices, guessing, sessions
 from tables.kiosks.models import Kiosk
 from tables.kiosks.pins import CODE_TIME, member_by_pin, redeem_pin_code
 from tables.members.merging import merge_members
 from tables.members.privacy import anonymise_member
+from tables.members.register import MemberDetails, edit_member
 from tables.members.search import scanned_member
 from tables.models import AuditLine, Member, Staff
 from tables.visits.departure import check_out
@@ -134,6 +137,35 @@ def test_a_card_serves_desk_and_kiosk_until_it_is_replaced_or_cancelled(shop, me
             cards.member_by_card(shop.house, code)
 
 
+def test_a_card_outlasts_an_edit_but_can_be_printed_only_while_it_is_new(shop, member):
+    card = give_card(shop, member)
+
+    edit_member(shop.clerk, member_id=member.id, details=MemberDetails("改名"))
+
+    with later(cards.PRINTING_TIME):
+        assert cards.code_to_print(member) == ""
+        assert cards.member_by_card(shop.house, card.lower()) == member
+
+
+def test_a_duplicates_card_shows_as_the_kept_members_and_can_be_cancelled(shop, member):
+    kept, card = Member.objects.get(pk=shop.member("会員A2")), give_card(shop, member)
+    merge_members(shop.manager, member_id=kept.id, duplicate_id=member.id)
+    assert cards.card_held_by(kept) == "issued"
+
+    cards.cancel_card(shop.clerk, member_id=kept.id)
+
+    assert cards.card_held_by(kept) == ""
+    assert scanned_member(shop.house, card) is None
+
+
+def test_a_tablet_cannot_be_made_active_staff(shop, kiosk):
+    with pytest.raises(NotFound):
+        set_staff_active(shop.owner, staff_id=kiosk.actor_id, is_active=True)
+    kiosk.actor.is_active = True
+    with pytest.raises(IntegrityError), transaction.atomic():
+        kiosk.actor.save()
+
+
 def test_a_card_code_that_staff_typed_signs_nobody_in(shop):
     shop.member("会員B", card_code="mc1001")
 
@@ -186,7 +218,7 @@ def test_a_call_is_the_tablets_act_and_stands_once_until_it_is_answered(
 
     actor = AuditLine.objects.latest("number").actor
     assert actor.name.endswith(kiosk.name)
-    assert actor not in Staff.objects.filter(is_active=True)
+    assert actor not in Staff.objects.all()
     with django_assert_num_queries(1):
         assert [(one.visit.name, one.visit.table) for one in calls.open_calls(house)] == [
             ("会員A", shop.tables[0])

@@ -4,7 +4,7 @@ import datetime
 
 import pytest
 
-from tables.errors import BadInput
+from tables.errors import BadInput, Conflict
 from tables.games.corrections import void_result
 from tables.imports.models import PastGame, PastSeat
 from tables.kiosks.standings import join_standings, leave_standings, standings_in
@@ -102,3 +102,12 @@ def test_without_points_the_top_rate_decides_and_equals_share_a_place(shop, visi
 def test_a_real_name_is_no_nickname(shop, visits, nickname):
     with pytest.raises(BadInput):
         join_standings(shop.clerk, member_id=member_of(visits[0]).id, nickname=nickname)
+
+
+def test_a_nickname_in_the_standings_has_one_holder(shop):
+    first, second = shop.member("会員A"), shop.member("会員B")
+    for _ in range(2):
+        join_standings(shop.clerk, member_id=first, nickname="リーチ")
+
+    with pytest.raises(Conflict):
+        join_standings(shop.clerk, member_id=second, nickname="りーち")

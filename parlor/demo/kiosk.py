@@ -1,0 +1,24 @@
+"""What a sample house needs for its guests' tablet to have something to show."""
+
+from parlor.demo import logins
+from parlor.demo.house import SampleHouse
+from tables.kiosks.settings import set_kiosk_settings
+from tables.kiosks.standings import join_standings
+from tables.members.search import members_of
+
+_NICKNAMES = """
+    たろさん はなちゃん 先生 嶺上の花 ダマテン 裏ドラ職人 鳴き虫 ベタオリ名人
+    全ツッパ 七対子好き 赤五筒 オーラスの鬼
+"""
+
+
+def welcome_regulars(house: SampleHouse) -> None:
+    """Each gets a PIN, and the first few join the standings, which ask few games of a short history."""
+    regulars = members_of(house.record).order_by("number")
+    regulars.update(pin_hash=logins.quick_hash(logins.MEMBER_PIN))
+    for member, nickname in zip(regulars, _NICKNAMES.split(), strict=False):
+        join_standings(house.clerk, member_id=member.id, nickname=nickname)
+    games = house.plan.days + 1
+    set_kiosk_settings(
+        house.manager, shows_money=True, monthly_games=min(games, 3), yearly_games=min(games, 10)
+    )
