@@ -13,14 +13,12 @@ from parlor.access import StaffRequest, staff_page
 from parlor.desk.phrases import short_names
 from parlor.forms import ActionForm
 from parlor.sheets import done, form_sheet, show_sheet
-from tables.books.counter import confirm_warnings
 from tables.floor.board import Floor, TableView, read_floor
 from tables.games.starting import start_game
 from tables.models import Visit
 from tables.rentals.models import Rental
 from tables.sales.models import Tab
-from tables.seating.moves import game_warnings, seat_table
-from tables.seating.wishes import apart_warnings
+from tables.seating.moves import seat_table
 from tables.writing.path import Answer, Caller
 
 
@@ -56,9 +54,6 @@ class SeatingForm(ActionForm):
     def act(self, caller: Caller) -> Answer:
         action = seat_table if "seat_only" in self.data else start_game
         rate, table_id = self.cleaned_data["rate"], self.view.table.id
-        if booked := game_warnings(self.house, self.view.table, self.floor.rates[rate]):
-            players = [visit for visit in self.people if str(visit.id) in self.chosen()]
-            confirm_warnings([*apart_warnings(players), *booked], self.confirmed)
         return action(caller, table_id=table_id, rate=rate, visit_ids=self.chosen(), confirm=self.confirmed)
 
     def _likely_rate(self) -> str:

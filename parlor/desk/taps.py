@@ -12,7 +12,7 @@ from parlor.forms import ActionForm
 from parlor.sheets import done, show_sheet
 from tables.books.undo import undo_action
 from tables.games.starting import start_game
-from tables.games.substitutes import cover_seat, swap_seats
+from tables.games.substitutes import cover_seat
 from tables.members.register import lift_bar, set_pairing
 from tables.prices.offers import give_perk
 from tables.seating import moves
@@ -83,7 +83,7 @@ def unseat(request: StaffRequest, visit: str) -> HttpResponse:
 def swap(request: StaffRequest, visit: str, other: str) -> HttpResponse:
     return tap(
         request,
-        lambda caller: swap_seats(caller, visit_id=visit, other_id=other, confirm=_confirmed(request)),
+        lambda caller: moves.swap_seats(caller, visit_id=visit, other_id=other, confirm=_confirmed(request)),
     )
 
 

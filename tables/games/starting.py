@@ -16,6 +16,7 @@ from tables.houses.profiles import HouseRate, house_rates, pick_rate
 from tables.records import Id
 from tables.sales.tax import rates_now
 from tables.seating.chairs import place, require_accepts, set_rate
+from tables.seating.moves import game_warnings
 from tables.seating.snapshots import undoable_floor
 from tables.seating.wishes import apart_warnings
 from tables.visits.lookup import find_visits, require_not_playing, require_present
@@ -40,7 +41,7 @@ def start_game(
     for visit in visits:
         require_accepts(visit, house_rate)
     if not confirm:
-        confirm_warnings(apart_warnings(visits), confirm)
+        confirm_warnings([*apart_warnings(visits), *game_warnings(write.house, table, house_rate)], confirm)
 
     game = new_game(write, table, house_rate)
     game.save(force_insert=True)

@@ -10,7 +10,6 @@ from tables.games.models import Seat
 from tables.games.seat_snapshots import undoable_seats
 from tables.prices.terms import Terms, earns_gifts
 from tables.records import Id
-from tables.seating import moves
 from tables.seating.chairs import require_accepts, seated_at, send_to_queue, sit
 from tables.seating.wishes import apart_warnings
 from tables.visits.lookup import present_crew, present_guest, present_visit, require_not_playing
@@ -62,13 +61,6 @@ def cover_seat(write: Write, *, visit_id: Id, crew_visit_id: Id | None) -> Answe
         seat.save(update_fields=["cover"])
         Visit.objects.filter(pk=guest.pk).update(is_away=crew is not None)
     return {"id": guest.id}
-
-
-@use_case()
-def swap_seats(write: Write, *, visit_id: Id, other_id: Id, confirm: bool = False) -> Answer:
-    """A swap that can be undone in mid-game too."""
-    with undoable_seats(write):
-        return moves.swap_seats(write, visit_id=visit_id, other_id=other_id, confirm=confirm)
 
 
 def _pass_result(write: Write, seat: Seat, newcomer: Visit) -> None:

@@ -15,7 +15,8 @@ from tables.games.models import Game
 from tables.records import Id
 from tables.scoresheets.models import ScoreSheet, SheetEntry
 from tables.scoresheets.reading import Line, Sheet, read_sheet, replay_sheet
-from tables.seating.moves import swap_seats
+from tables.seating.moves import swap_places
+from tables.visits.lookup import find_visits
 from tables.writing.path import Answer, Write, use_case
 
 MAX_ENTRIES = 500
@@ -118,7 +119,7 @@ def _arrange_seats(write: Write, game: Game, order: Sequence[int]) -> None:
     for position, slot in enumerate(order):
         now_at = [seat.slot for seat in seats].index(slot)
         if now_at != position:
-            swap_seats(write, visit_id=seats[position].player_id, other_id=seats[now_at].player_id)
+            swap_places(write, find_visits(write.house, [seats[position].player_id, seats[now_at].player_id]))
             seats[position], seats[now_at] = seats[now_at], seats[position]
 
 

@@ -10,6 +10,7 @@ from tables.errors import BadInput, Conflict
 from tables.floor.models import Table
 from tables.floor.tables import find_table, game_at, require_idle, require_in_service
 from tables.games.models import Seat
+from tables.games.seat_snapshots import undoable_seats
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates, pick_rate
 from tables.records import Id
@@ -92,17 +93,21 @@ def unseat_visit(write: Write, *, visit_id: Id) -> Answer:
 def swap_seats(write: Write, *, visit_id: Id, other_id: Id, confirm: bool = False) -> Answer:
     """Swap two seated people: between games at any tables, or within one running game."""
     pair = find_visits(write.house, [visit_id, other_id])
+    with undoable_seats(write):
+        swap_places(write, pair, confirm=confirm)
+    return {"id": pair[0].id}
+
+
+def swap_places(write: Write, pair: list[Visit], *, confirm: bool = False) -> None:
     places = [(visit.table, visit.chair) for visit in pair]
     seats = list(Seat.objects.filter(player__in=pair, is_running=True))
-    if len(seats) == len(pair) and seats[0].game_id == seats[1].game_id:
+    in_one_game = len(seats) == len(pair) and seats[0].game_id == seats[1].game_id
+    if in_one_game:
         seats[0].position, seats[1].position = seats[1].position, seats[0].position
         Seat.objects.bulk_update(seats, ["position"])
-        _exchange(write, pair, places, confirm=True)
     else:
         require_not_playing(pair)
-        with undoable_floor(write):
-            _exchange(write, pair, places, confirm=confirm)
-    return {"id": pair[0].id}
+    _exchange(write, pair, places, confirm=confirm or in_one_game)
 
 
 @use_case()
@@ -150,10 +155,10 @@ def set_intent(write: Write, *, visit_id: Id, intent: str) -> Answer:
 @use_case()
 def set_away(write: Write, *, visit_id: Id, away: bool) -> Answer:
     visit = present_visit(write, visit_id)
-    with undoable_floor(write):
+    with undoable_seats(write):
         Visit.objects.filter(pk=visit.pk).update(is_away=away)
-    if not away:
-        Seat.objects.filter(player=visit, is_running=True).update(cover=None)
+        if not away:
+            Seat.objects.filter(player=visit, is_running=True).update(cover=None)
     return {"id": visit.id}
 
 

@@ -8,9 +8,10 @@ from tables.errors import Conflict
 from tables.games.gifts import pay_gift
 from tables.games.models import Seat
 from tables.games.results import record_result
-from tables.games.substitutes import cover_seat, hand_over_seat, swap_seats
+from tables.games.substitutes import cover_seat, hand_over_seat
 from tables.models import Visit
 from tables.prices.offers import add_offer, give_perk
+from tables.seating.moves import set_away, swap_seats
 from tables.visits.crew import clock_out
 from tests.tables.scenes import crew_in, refused, undo
 
@@ -39,6 +40,7 @@ def hand_over(shop, to, takes=True):
 ACTIONS = {
     "cover": (False, lambda s: cover(s, s.crew)),
     "end of a cover": (True, lambda s: cover(s, None)),
+    "coming back": (True, lambda s: set_away(s.clerk, visit_id=s.players[0], away=False)),
     "swap": (False, lambda s: swap_seats(s.clerk, visit_id=s.players[0], other_id=s.players[2])),
     "seat alone": (False, lambda s: hand_over(s, s.waiting, takes=False)),
     "seat, result and fee": (False, lambda s: hand_over(s, s.waiting)),
