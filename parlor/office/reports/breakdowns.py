@@ -1,6 +1,6 @@
 """A span's money split by kind, rate, tax and payment, each line opening the entries behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
@@ -30,6 +30,7 @@ class Breakdown:
     parts: list[Part]
     total: Part | None = None
     has_bars: bool = False
+    is_compared: bool = True
 
     @property
     def largest(self) -> int:
@@ -46,7 +47,7 @@ def breakdowns(house: House, span: Span, now: Figures, before: Figures) -> list[
         Breakdown(str(labels.MEASURES["cashless"]), _methods(house, span, now, before)),
         Breakdown(_("Other money"), _others(span, now, before)),
     ]
-    return [breakdown for breakdown in found if breakdown.parts]
+    return [replace(breakdown, is_compared=before.days > 0) for breakdown in found if breakdown.parts]
 
 
 def _kinds(span: Span, now: Figures, before: Figures) -> list[Part]:

@@ -14,6 +14,7 @@ from parlor.office.reports.houses import owned_posts
 from parlor.office.reports.listings import frame, refused, span_text
 from parlor.office.reports.tiles import tiles_of
 from tables import clock
+from tables.days.controls import awaiting_approval
 from tables.reports.figures import figures_by_date, figures_of, past_games_by_date, total_of, usual_figures
 from tables.reports.people import owed_now
 from tables.reports.spans import Span
@@ -32,6 +33,7 @@ def dashboard(request: StaffRequest) -> HttpResponseBase:
         **frame(form),
         **_today(form),
         **_period(form),
+        "awaited": awaiting_approval(request.house),
         "owed": owed_now(request.house),
         "has_houses": len(owned_posts(request)) > 1,
     }
@@ -53,6 +55,8 @@ def _today(form: SpanForm) -> dict[str, Any]:
         "todays_tiles": [tiles[name] for name in TODAYS_TILES],
         "usual_weeks": len(usual),
         "usual_is_so_far": is_so_far,
+        # Part of a day is always below a whole one.
+        "todays_change_misleads": day.is_open and not is_so_far,
         "as_of": clock.now(),
         "tokens_out_url": entries_link(today, "tokens_out"),
     }

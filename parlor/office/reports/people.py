@@ -74,13 +74,19 @@ def balances(form: FilterForm) -> Listing:
         member = balance.member
         cell = Linked(abs(balance.amount), entries_link(None, "member_balance", key=member.id))
         last = member.last_visit_at and member.last_visit_at.astimezone(form.house.zone).date()
-        return [*_member_cells(member), last, *((cell, None) if balance.amount > 0 else (None, cell))]
+        sides = (cell, None) if balance.amount > 0 else (None, cell)
+        return [*_member_cells(member), *sides, last, member.phone]
 
     return Listing(
         _("Guests' balances and debts"),
-        [*_member_columns(), Column(_("Last visit")), *numbers(_("Kept for guests"), _("Guests' debts"))],
+        [
+            *_member_columns(),
+            *numbers(_("Kept for guests"), _("Guests' debts")),
+            Column(_("Last visit")),
+            Column(_("Phone")),
+        ],
         [row(balance) for balance in people.member_balances(form.house)],
-        total=[_("Total"), None, None, None, owed.deposits, owed.debts],
+        total=[_("Total"), None, owed.deposits, owed.debts, None, None],
         note=_("As the books stand now. Money kept for guests is owed to them, and is not sales."),
     )
 
@@ -93,6 +99,7 @@ def lapsed(form: LapsedForm) -> Listing:
             *_member_columns(),
             Column(_("Last visit")),
             *numbers(_("Days away"), _("Visits in the past year"), _("Usual days between visits")),
+            Column(_("Phone")),
         ],
         [
             [
@@ -104,6 +111,7 @@ def lapsed(form: LapsedForm) -> Listing:
                     link("report-visits", Span(row.first_date, row.last_date), member=row.member.id),
                 ),
                 row.usual_gap,
+                row.member.phone,
             ]
             for row in people.lapsed_regulars(form.house, **form.cleaned_data)
         ],
@@ -112,8 +120,8 @@ def lapsed(form: LapsedForm) -> Listing:
 
 
 def _member_columns() -> list[Column]:
-    return [Column(pgettext("member", "No.")), Column(_("Name")), Column(_("Phone"))]
+    return [Column(pgettext("member", "No.")), Column(_("Name"))]
 
 
 def _member_cells(member: Member) -> list[object]:
-    return [member.number, Linked(member.name, reverse("desk:member", args=[member.id]), True), member.phone]
+    return [member.number, Linked(member.name, reverse("desk:member", args=[member.id]), True)]

@@ -1,0 +1,170 @@
+"""What an audit line changed, in words."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
+
+from parlor.office.reports.accounting import heading_label
+from parlor.office.reports.listings import cell_text
+from parlor.office.rules.changes import word_changes
+from tables.houses.profiles import profile_of, token_names
+from tables.members.models import Pairing
+from tables.models import AuditLine, House, Offer, Role, RuleVersion
+from tables.reports.audit import names_of
+from tables.sales.models import MenuItem, ReceiptSettings
+from tables.stock.models import CountSettings
+
+RULE_CHANGES_SHOWN = 6
+DETAILS = {
+    "name": gettext_lazy("Name"),
+    "role": pgettext_lazy("audit", "Role"),
+    "username": pgettext_lazy("audit", "Sign-in name"),
+    "staff": gettext_lazy("Staff"),
+    "time_zone": pgettext_lazy("audit", "Time zone"),
+    "position": pgettext_lazy("audit", "Position"),
+    "is_active": pgettext_lazy("audit", "Employed"),
+    "is_retired": pgettext_lazy("audit", "Retired"),
+    "in_service": pgettext_lazy("audit", "In use"),
+    "added": pgettext_lazy("audit", "Added"),
+    "removed": pgettext_lazy("audit", "Removed"),
+    "kept": gettext_lazy("Kept for guests"),
+    "owed": gettext_lazy("Guests' debts"),
+    "kind": pgettext_lazy("entry", "Kind"),
+    "discount": gettext_lazy("Discount"),
+    "price": pgettext_lazy("audit", "Price"),
+    "minutes": pgettext_lazy("report", "Minutes"),
+    "blind": gettext_lazy("Blind counts"),
+    "tolerance": gettext_lazy("Largest difference without an approval"),
+    "shows_money": gettext_lazy("Show money to guests"),
+    "monthly_games": gettext_lazy("Games needed for the monthly standings"),
+    "yearly_games": gettext_lazy("Games needed for the yearly standings"),
+    "starts_on": pgettext_lazy("dates", "From"),
+    "standard": gettext_lazy("Standard rate"),
+    "reduced": gettext_lazy("Reduced rate"),
+    "per_hour": pgettext_lazy("audit", "Price for an hour"),
+    "unit_minutes": pgettext_lazy("audit", "Billing unit in minutes"),
+    "cap": pgettext_lazy("audit", "Most charged"),
+    "first_game": gettext_lazy("A guest's first game"),
+    "free_after_games": gettext_lazy("Free after this many games in a day"),
+    "credit_limit": gettext_lazy("Credit limit for each person"),
+    "crew_pay_fees": gettext_lazy("Crew pay game fees"),
+    "crew_get_gifts": gettext_lazy("Crew receive yakuman gifts"),
+    "crew_rebate": gettext_lazy("Crew's fee rebate for each game"),
+    "dealer_rotates": gettext_lazy("The first dealer moves on by one seat each game"),
+    "issuer": pgettext_lazy("audit detail", "Issuer"),
+    "registration": pgettext_lazy("audit detail", "Registration number"),
+    "contact": pgettext_lazy("audit detail", "Contact"),
+    "footer": pgettext_lazy("audit detail", "Footer"),
+    "paper": pgettext_lazy("audit detail", "Paper"),
+    "tax": pgettext_lazy("audit detail", "Tax rate"),
+    "number": pgettext_lazy("audit detail", "Receipt number"),
+    "prints": pgettext_lazy("audit detail", "Times printed"),
+    "paused": pgettext_lazy("audit detail", "Paused"),
+    "started_at": pgettext_lazy("audit detail", "Start"),
+    "ended_at": pgettext_lazy("audit detail", "End"),
+    "joined_at": pgettext_lazy("audit detail", "Joined"),
+    "left_at": pgettext_lazy("audit detail", "Left"),
+    "count": pgettext_lazy("audit detail", "Number"),
+    "price_class": pgettext_lazy("audit detail", "Price class"),
+    "other": pgettext_lazy("audit detail", "With"),
+    "wish": pgettext_lazy("audit detail", "Wish"),
+    "from": pgettext_lazy("audit detail", "Moved from"),
+    "to": pgettext_lazy("audit detail", "Handed to"),
+    "takes_result": pgettext_lazy("audit detail", "Takes the result"),
+    "takes_fee": pgettext_lazy("audit detail", "Takes the fee"),
+    "per": pgettext_lazy("audit detail", "Charged for each"),
+    "minimum": pgettext_lazy("audit detail", "Least charged"),
+    "grace_minutes": pgettext_lazy("audit detail", "Minutes of grace"),
+    "amount": gettext_lazy("Amount"),
+    "total": gettext_lazy("Total"),
+    "table": gettext_lazy("Table"),
+    "crew": gettext_lazy("Staff"),
+}
+CHOICES = {
+    "blind": dict(CountSettings.Blind.choices),
+    "paper": dict(ReceiptSettings.Paper.choices),
+    "tax": dict(MenuItem.Tax.choices),
+    "wish": dict(Pairing.Wish.choices),
+    "per": {"table": gettext_lazy("Table"), "person": pgettext_lazy("audit detail", "Person")},
+    "role": dict(Role.choices),
+    "first_game": dict(House.FirstGame.choices),
+    "kind": dict(Offer.Kind.choices),
+}
+# What undo keeps for itself.
+UNSHOWN = {"floor", "undid", "order", "entry", "entries", "seats"}
+
+
+class Details:
+    """Words the details of these lines, in a fixed number of queries."""
+
+    def __init__(self, house: House, lines: Sequence[AuditLine]) -> None:
+        self.house, self.tokens = house, token_names(house)
+        self.names = names_of(house, [_as_id(value) for line in lines for value in line.details.values()])
+        subjects = {line.subject for line in lines if line.action.endswith("_rule_set")}
+        versions = RuleVersion.objects.filter(house=house, rule_set__in=subjects)
+        self.versions = list(versions.defer("text").order_by("number"))
+
+    def rules_name(self, line: AuditLine) -> str:
+        versions = self._versions_up_to(line)
+        return profile_of(versions[-1]).name if versions else ""
+
+    def of(self, line: AuditLine) -> Iterator[str]:
+        if line.action == "revise_rule_set":
+            yield from self._rule_changes(line)
+        for key, values in _changes(line.details):
+            yield f"{self._label(line, key)}: " + " → ".join(self._value(key, value) for value in values)
+
+    def _versions_up_to(self, line: AuditLine) -> list[UUID]:
+        """As far as the version that this line saved, or all of them if it saved none."""
+        own = [one for one in self.versions if one.rule_set_id == line.subject]
+        saved = max((one.number for one in own if one.created_at == line.at), default=len(own))
+        return [one.id for one in own[:saved]]
+
+    def _rule_changes(self, line: AuditLine) -> Iterator[str]:
+        changes = word_changes(*map(profile_of, self._versions_up_to(line)[-2:]))
+        for change in changes[:RULE_CHANGES_SHOWN]:
+            yield f"{change.subject}: {change.before} → {change.after}"
+        if more := len(changes[RULE_CHANGES_SHOWN:]):
+            yield _("Further changes: %(count)s") % {"count": more}
+
+    def _label(self, line: AuditLine, key: str) -> str:
+        if line.action == "name_accounts":
+            return heading_label(self.house, key)
+        if line.action == "set_count_settings" and key in self.tokens:
+            return _("Low-stock level of %(token)s") % {"token": self.tokens[key]}
+        return str(DETAILS.get(key, key.replace("_", " ")))
+
+    def _value(self, key: str, value: object) -> str:
+        if isinstance(value, bool):
+            return pgettext("audit", "Yes") if value else pgettext("audit", "No")
+        if id := _as_id(value):
+            return self.names.get(id, "–")
+        if key.endswith("_at") and isinstance(value, str):
+            value = datetime.fromisoformat(value)
+        return cell_text(CHOICES.get(key, {}).get(str(value), value)) or "–"
+
+
+def _changes(details: dict[str, Any]) -> Iterator[tuple[str, list[object]]]:
+    """Each plain value alone, or before and after where the line kept both and they differ."""
+    if details.keys() == {"before", "after"}:
+        details = {"": [details["before"], details["after"]]}
+    for key, value in details.items():
+        values = value if isinstance(value, list) and len(value) == 2 else [value]
+        if key in UNSHOWN or values[0] == (values[1] if len(values) == 2 else None):
+            continue
+        if all(isinstance(one, dict) for one in values):
+            inner = {name: [one.get(name) for one in values] for name in {**values[0], **values[-1]}}
+            yield from _changes({name: own if len(own) == 2 else own[0] for name, own in inner.items()})
+        elif not any(isinstance(one, list | dict) for one in values):
+            yield key, values
+
+
+def _as_id(value: object) -> UUID | None:
+    with suppress(ValueError):
+        return UUID(str(value))
+    return None

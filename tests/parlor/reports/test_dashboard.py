@@ -1,0 +1,42 @@
+from tables.days.closing import close_day
+from tables.days.controls import Blind, approve_difference, set_count_settings
+from tables.models import Day
+from tests.trading import at
+
+AWAITED = "承認待ち"
+NO_BACKUP = "バックアップが2日以上できていません。"
+
+
+def test_a_close_is_listed_until_its_difference_is_approved(trader, sign_in):
+    with at(1, 12):
+        set_count_settings(trader.owner, blind=Blind.NOBODY, tolerance=500)
+        trader.open()
+        close_day(trader.clerk, day_id=trader.day.id, cash=47_000, note="原因不明")
+    office, day = sign_in(trader.owner), Day.objects.get(house=trader.house, number=2)
+    assert AWAITED in office.get("/office/").text
+
+    approve_difference(trader.owner, day_id=day.id)
+    assert AWAITED not in office.get("/office/").text
+
+
+def test_missed_backups_are_shown_even_to_a_manager_who_counts_blind(trader, office):
+    with at(1, 12):
+        assert NO_BACKUP in office.get("/office/").text
+        set_count_settings(trader.owner, blind=Blind.MANAGERS)
+        assert NO_BACKUP in office.get("/office/").text
+
+
+def test_part_of_a_day_gets_no_percentage_against_a_whole_one(trader, office):
+    with at(7, 9):
+        trader.open()
+    with at(7, 10):
+        assert "−100%" not in office.get("/office/").text
+    with at(7, 21):
+        assert "−100%" in office.get("/office/").text
+
+
+def test_a_period_before_the_house_opened_is_not_shown_as_zeros(trader, office):
+    def compared(date):
+        return {one.is_compared for one in office.get("/office/", {"first": date}).context["breakdowns"]}
+
+    assert (compared("2026-04-01"), compared("2026-04-02")) == ({False}, {True})
