@@ -94,6 +94,8 @@ class CloseForm(ActionForm):
         self.report = {"cashless": {}, **report_of(day), **count.figures}
         self.usual_float = usual_float(self.report)
         super().__init__(request, initial={"next_float": self.usual_float})
+        if not still_present(self.house).exists():
+            self.fields["carry_over"].label = _("Carry the unpaid bills into the next day")
         offered = [str(method.id) for method in methods_of(self.house)]
         for method, name in method_names(self.house).items():
             if method in offered or method in self.report["cashless"]:

@@ -1,7 +1,7 @@
 """The menu, bills and their payment, refunds and receipts."""
 
 import datetime
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
@@ -32,6 +32,8 @@ routes = Routes("Sales")
 TAB, RECEIPT = "tabs/<uuid:tab_id>/", "receipts/<uuid:receipt_id>/"
 ITEM, METHOD = "menu/<uuid:item_id>/", "cashless-methods/<uuid:method_id>/"
 _METHODS = "`cash`, `account`, or a cashless method's id."
+# The schema names an enum after its class, and a game has a `State` too.
+TabState = Literal["open", "paid", "cancelled"]
 
 
 class NewMethod(Body):
@@ -106,7 +108,7 @@ class NewReceipt(Body):
 
 
 class TabFilter(Query):
-    state: models.Tab.State | None = None
+    state: TabState | None = None
     day: Id | None = None
     visit: Id | None = None
 
@@ -148,7 +150,7 @@ class TabPaid(Shape):
 
 
 class Tab(Named):
-    state: models.Tab.State
+    state: TabState
     is_held: bool
     at_checkout: bool
     people: int
