@@ -279,6 +279,21 @@ def test_a_card_signs_in_but_not_another_houses(shop, open_tablet):
     expect_nobody(page)
 
 
+def test_a_scan_takes_over_from_a_guest_who_did_not_sign_out(shop, open_tablet):
+    page, held = open_tablet(), []
+    card = give_card(shop, member_of(shop.visits[1]))
+    sign_in(page, shop)
+    page.route("**/scan/", lambda route: held.append((route, route.fetch())))
+
+    with page.expect_response(lambda response: "hx-redirect" in response.headers):
+        page.keyboard.type(f"{card}\n")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0][0].fulfill(response=held[0][1])
+
+    expect(page.locator("h1")).to_contain_text("会員B")
+
+
 def test_a_guest_cannot_ask_for_another_members_visit(shop, open_tablet):
     check_out(shop.clerk, visit_id=shop.visits[1])
     page = open_tablet()

@@ -71,6 +71,12 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
   };
 });
 
+// The next guest's scan ends this sign-in, and a poll that learns of it first would reload the page.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const isTapPending = latestTap && latestTap.readyState === XMLHttpRequest.OPENED;
+  if (isTapPending && event.target.matches("[data-poll]")) event.preventDefault();
+});
+
 document.addEventListener("htmx:afterSwap", () => {
   for (const id of openDetails) document.getElementById(id)?.setAttribute("open", "");
   if (stage.querySelector("[data-private]")) touchedAt ??= Date.now();
