@@ -14,7 +14,7 @@ class Desk:
         page.get_by_label("ユーザー名").fill(username)
         page.get_by_label("パスワード").fill(PASSWORD)
         page.get_by_role("button", name="ログイン").click()
-        page.wait_for_url("**/desk/")
+        expect(page.locator("#floor")).to_be_attached()
 
     def tap(self, target):
         self.taps += 1
