@@ -21,6 +21,8 @@ from tables.members.search import folded, search_text
 from tables.records import Id
 from tables.rentals.models import Booking, Rental, Renter
 from tables.sales.models import Tab
+from tables.sales.receipts import erase_addressees_of
+from tables.scoresheets.models import SheetEntry
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
@@ -37,6 +39,7 @@ def anonymise_member(write: Write, *, member_id: Id, confirm: bool = False) -> A
     confirm_warnings(_warnings(write, member), confirm)
     records = [member, *member.duplicates.all()]
     stand_in = _("Former member %(number)s") % {"number": member.number}
+    erase_addressees_of(records)
     _erase_own_notes(write, records)
     _erase_mentions(write, records, stand_in)
     _erase_imported_names(write, records, stand_in)
@@ -93,6 +96,7 @@ def _erase_mentions(write: Write, records: Sequence[Member], stand_in: str) -> N
     _replace(Note.objects.filter(entry__book_id=write.house.book_id), "text", mention, stand_in)
     _replace(others, "note", mention, stand_in)
     _replace(others, "bar_reason", mention, stand_in)
+    _replace(SheetEntry.objects.filter(sheet__game__house=write.house), "reason", mention, stand_in)
     bookings = Booking.objects.filter(house=write.house)
     _replace(bookings, "phone", mention, "")
     _replace(bookings, "name", mention, stand_in)

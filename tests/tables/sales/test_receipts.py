@@ -2,6 +2,7 @@ import pytest
 
 from rules.receipts import TaxLine, even_shares
 from tables.games.corrections import void_result
+from tables.members.privacy import anonymise_member
 from tables.models import Member
 from tables.prices.offers import add_offer, give_perk
 from tables.sales.issuer import set_receipt_settings
@@ -10,7 +11,6 @@ from tables.sales.paying import Payment
 from tables.sales.receipts import (
     contents_of,
     erase_addressee,
-    erase_addressees_of,
     is_superseded,
     print_receipt,
 )
@@ -131,7 +131,8 @@ def test_addressees_can_be_erased_with_the_books_intact(shop, till):
     till.receipt(tab_id=till.sold(beer=1), addressee="見本商事 様")
     till.receipt(tab_id=till.sold(beer=1, visit_id=guest), addressee="Aの勤め先")
 
-    erase_addressees_of([Member.objects.get()])
+    check_out(shop.clerk, visit_id=guest, tokens={"card": 9})
+    anonymise_member(shop.manager, member_id=Member.objects.get().id)
     assert [one.addressee for one in Receipt.objects.order_by("number")] == ["見本商事", ""]
     erase_addressee(shop.manager, receipt_id=Receipt.objects.get(number=1).id)
     assert not Receipt.objects.exclude(addressee="").exists()
