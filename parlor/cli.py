@@ -37,5 +37,5 @@ def keep_demo_apart() -> None:
     """Unless a data folder is named, the demo touches none of the real installation's stores."""
     if not os.environ.get("PARLOR_DATA_DIR"):
         os.environ["PARLOR_DATA_DIR"] = str(demo_folder())
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.pop("REDIS_URL", None)
+        for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "PARLOR_HTTPS_HOSTS"):
+            os.environ.pop(name, None)

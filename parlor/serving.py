@@ -22,6 +22,7 @@ from waitress.server import create_server
 
 from ledger import triggers
 from parlor.backups.databases import is_from_newer_version
+from parlor.backups.manifest import newer_version
 from parlor.data_folder import marked_as_served, startup_lock
 from parlor.jobs.threads import start_job_threads
 from parlor.setup.link import setup_path
@@ -57,7 +58,7 @@ def _needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
     known = executor.loader
     if is_from_newer_version(known):
-        raise CommandError(_("This data was saved by a newer version of Parlor. Update Parlor first."))
+        raise CommandError(newer_version())
     if executor.migration_plan(known.graph.leaf_nodes()):
         return True
     if absent := triggers.missing(connection):
@@ -79,6 +80,7 @@ def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
             ident="Parlor",
             threads=8,
             connection_limit=400,
+            clear_untrusted_proxy_headers=not settings.SECURE_PROXY_SSL_HEADER,
             # Above the application's own limit, whose refusal names the cause in the user's language.
             max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
         )

@@ -45,7 +45,8 @@ def is_from_newer_version(loader: MigrationLoader) -> bool:
 def models_as_migrated(loader: MigrationLoader) -> Apps:
     """The models as this database has them, which before an upgrade is not as the code has them."""
     applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
-    return loader.graph.make_state(nodes=applied, real_apps=loader.unmigrated_apps).apps
+    apps: Apps = loader.graph.make_state(nodes=applied, real_apps=loader.unmigrated_apps).apps
+    return apps
 
 
 def stored_models(apps: Apps) -> list[type[Model]]:

@@ -42,7 +42,8 @@ def restore_backup(path: Path) -> Restored:
     """All or nothing. The file is only read, and is checked and migrated before the database is touched."""
     manifest = checked_manifest(path)
     try:
-        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=settings.DATA_DIR) as folder:
+        shelf.own_folder().mkdir(mode=0o700, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=shelf.own_folder()) as folder:
             copy = Path(shutil.copyfile(path, Path(folder, "restored.sqlite3")))
             with databases.sqlite_file(copy) as source:
                 _migrate(source)
@@ -58,7 +59,12 @@ def _migrate(source: databases.Database) -> None:
     executor = MigrationExecutor(source)
     if databases.is_from_newer_version(executor.loader):
         raise newer_version()
-    executor.migrate(executor.loader.graph.leaf_nodes())
+    # A data migration that names no database must work on the copy, and not on the live one.
+    live, connections[DEFAULT_DB_ALIAS] = connections[DEFAULT_DB_ALIAS], source
+    try:
+        executor.migrate(executor.loader.graph.leaf_nodes())
+    finally:
+        connections[DEFAULT_DB_ALIAS] = live
 
 
 def _load(source: databases.Database) -> Path | None:
@@ -90,7 +96,6 @@ def _set_aside_if_unusable() -> Path | None:
     if is_being_served(settings.DATA_DIR):
         raise BackupError(_("The present database has to be moved aside. Stop Parlor, then restore again."))
     connection.close()
-    shelf.own_folder().mkdir(mode=0o700, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix=f"replaced-{clock.now():%Y%m%d}-", dir=shelf.own_folder()))
     # The log goes first: left behind, it would be played into the new database.
     for suffix in ("-shm", "-wal", ""):

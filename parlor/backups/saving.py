@@ -70,7 +70,8 @@ def _snapshot_postgresql(source: databases.Database, draft: Path) -> None:
         loader = MigrationLoader(source)
         if databases.is_from_newer_version(loader):
             raise newer_version()
-        models = [MigrationRecorder.Migration, *databases.stored_models(databases.models_as_migrated(loader))]
+        models = databases.stored_models(databases.models_as_migrated(loader))
+        models.append(MigrationRecorder.Migration)
         databases.create_tables(models, target)
         with transaction.atomic(target.alias):
             databases.copy_rows(models, source, target)

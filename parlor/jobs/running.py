@@ -102,7 +102,7 @@ def _lane(job: Job) -> str:
 
 @contextlib.contextmanager
 def _lane_if_free(lane: str) -> Iterator[bool]:
-    """Either lock dies with its process, so a job that was killed is free at once, with no lease to expire."""
+    """Either lock dies with its process, so a job that was killed is free to run again at once."""
     if connection.vendor == "sqlite":
         with lock_if_free(transfers.jobs_folder() / f"{lane}.lock") as is_ours:
             yield is_ours

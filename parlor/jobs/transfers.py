@@ -7,11 +7,11 @@ import uuid
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from django.conf import settings
 from django.core.cache import cache
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.template.loader import render_to_string
 from django.urls import resolve
 from django.utils import translation
@@ -80,8 +80,10 @@ def run_import_job(job: Job) -> dict[str, Any]:
 
 
 def run_export_job(job: Job) -> dict[str, Any]:
-    staff, request = _asker(job), StaffRequest()
-    request.staff, request.house, request.GET = staff, staff.house, QueryDict(job.params["query"])  # type: ignore[assignment]
+    staff, plain = _asker(job), HttpRequest()
+    plain.GET = QueryDict(job.params["query"], mutable=True)
+    request = cast(StaffRequest, plain)
+    request.staff, request.house = staff, staff.house
     export: Export = resolve(job.params["path"]).func.export_for(request)  # type: ignore[attr-defined]
     rows = _counted(export, _reporter(job))
     with result_file(job).open("wb") as file:

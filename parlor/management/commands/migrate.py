@@ -7,7 +7,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
 from parlor.backups import shelf
+from parlor.backups.databases import is_from_newer_version
 from parlor.backups.errors import BackupError
+from parlor.backups.manifest import newer_version
 
 
 class Command(migrate.Command):
@@ -34,5 +36,7 @@ class Command(migrate.Command):
 
 def _changes_data(target: str | None) -> bool:
     executor = MigrationExecutor(connection)
+    if is_from_newer_version(executor.loader):
+        raise CommandError(newer_version())
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     return bool(executor.loader.applied_migrations and (pending or target))

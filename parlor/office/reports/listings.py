@@ -14,12 +14,16 @@ from django.http import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
 
 from parlor.access import StaffRequest
+from parlor.jobs import transfers
+from parlor.jobs.pages import export_in_background
 from parlor.office.reports.access import figures_page
 from parlor.office.reports.asking import FilterForm, SpanForm
-from parlor.spreadsheets.writing import Row, spreadsheet_response
+from parlor.spreadsheets.writing import FORMATS, Row, spreadsheet_response
 from parlor.templatetags.figures import amount
+from tables.errors import BadInput
 from tables.reports.spans import Span
 
 Form = TypeVar("Form", bound=FilterForm)
@@ -64,6 +68,14 @@ class Listing:
     context: dict[str, Any] = field(default_factory=dict)
     page_rows: int = PAGE_ROWS
 
+    @property
+    def header(self) -> Row:
+        return [column.title for column in self.columns]
+
+    @property
+    def size(self) -> int:
+        return self.source.count() if isinstance(self.source, QuerySet) else len(self.source)
+
     def exported(self) -> Iterator[Row]:
         source = self.source.iterator(BATCH_ROWS) if isinstance(self.source, QuerySet) else iter(self.source)
         while batch := list(islice(source, BATCH_ROWS)):
@@ -72,7 +84,7 @@ class Listing:
             yield _plain(self.total)
 
     def download(self, name: str, format: str) -> HttpResponseBase:
-        return spreadsheet_response(name, [column.title for column in self.columns], self.exported(), format)
+        return spreadsheet_response(name, self.header, self.exported(), format)
 
     def shown(self, row: Row) -> list[dict[str, Any]]:
         return [
@@ -97,7 +109,10 @@ def report_page(
             listing = build(form)
             span = form.span if isinstance(form, SpanForm) else None
             if format := request.GET.get("format"):
-                return listing.download(file_name(listing.title, span), format)
+                name = file_name(listing.title, span)
+                if format in FORMATS and listing.size > transfers.LONG_EXPORT_ROWS:
+                    return export_in_background(request, name, format)
+                return listing.download(name, format)
             page = Paginator(listing.source, listing.page_rows).get_page(request.GET.get("page"))
             context = {
                 **frame(form),
@@ -109,6 +124,13 @@ def report_page(
             }
             return render(request, listing.template, context)
 
+        def export_for(request: StaffRequest) -> Listing:
+            form = form_class(request)
+            if not form.is_valid():
+                raise BadInput("bad_report", _("This report cannot be shown"))
+            return build(form)
+
+        view.export_for = export_for  # type: ignore[attr-defined]
         return view
 
     return wrap

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from parlor.jobs.pages import export_progress, exported_file
 from parlor.office.reports import accounting, audit, dashboard, entries, floor, houses, index, people, periods
 
 _reports = [
@@ -17,6 +18,8 @@ _reports = [
     path("visits/", floor.visits, name="report-visits"),
     path("table-use/", floor.table_use, name="report-table-use"),
     path("past-games/", floor.imported_games, name="report-past-games"),
+    path("exports/<uuid:job_id>/", export_progress, name="export-progress"),
+    path("exports/<uuid:job_id>/file/", exported_file, name="exported-file"),
     path("accounting/", accounting.vouchers, name="report-accounting"),
     path("accounting/names/", accounting.names, name="account-names"),
     path("accounting/<slug:service>.csv", accounting.download, name="accounting-file"),

@@ -95,7 +95,7 @@ def test_a_damaged_or_newer_file_is_refused_and_changes_nothing(live_shop, tmp_p
         with pytest.raises(CommandError, match=cause):
             command("restore", file)
     assert every_row() == before
-    assert not shelf.own_folder().exists()
+    assert list(shelf.own_folder().iterdir()) == []
 
 
 def test_a_restore_that_fails_midway_leaves_the_data_and_its_triggers(live_shop, tmp_path):
