@@ -31,6 +31,9 @@ def addresses(shop):
         **{"kind": "pass", "format": "csv", "name": "members"},
     }
     for route in routes([*administration.urlpatterns, *imports.urlpatterns]):
+        # A role is not enough for a job's page: it opens only for whoever asked for the job.
+        if "job_id" in route.pattern.converters:
+            continue
         kwargs = {name: values[name] for name in route.pattern.converters}
         yield (
             route.name,

@@ -12,6 +12,7 @@ from tables.members.credit import kept_for, write_off_debt
 from tables.members.merging import merge_members
 from tables.members.privacy import anonymise_member
 from tables.members.register import MemberDetails, add_member, bar_member, set_pairing
+from tables.members.search import card_digest_of
 from tables.models import Member, Pairing, Visit
 from tests.parlor.office.imports.files import take
 from tests.shop import Shop
@@ -72,7 +73,7 @@ def test_anonymising_leaves_no_trace_and_the_books_intact(shop, booking):
     set_pairing(shop.clerk, member_id=member, other_id=friend, wish="together")
     bar_member(shop.manager, member_id=member, reason="内緒の理由")
     Listing.objects.create(house=shop.house, member_id=member, since=shop.day.opened_at)
-    traces = ["秘密", "ひみつ", "ヒミツン", "090-7777", "内緒", "card-xyz", "1977, 7, 17"]
+    traces = ["秘密", "ひみつ", "ヒミツン", "090-7777", "内緒", card_digest_of("card-xyz"), "1977, 7, 17"]
     before, report = everything_stored(), shop.report()
     assert all(trace in before for trace in traces)
 
