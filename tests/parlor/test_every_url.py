@@ -8,10 +8,13 @@ from django.db.models import F, Value
 from django.db.models.functions import Concat
 from django.http import HttpResponse
 from django.urls import path
+from django.views.decorators.csrf import csrf_exempt
 
+from parlor import urls
+from parlor.access import staff_page
 from parlor.security import STRICT_POLICY
 from tables import clock
-from tables.models import Role
+from tables.models import Member, Role
 from tests.parlor.api.evening import NOW
 from tests.proof.full_house import full_house, own_models
 from tests.proof.routes import KIOSK_TOKEN, PUBLIC, TABLET, UNDECLARED, all_routes, stored_ids
@@ -60,17 +63,18 @@ class Walk:
             self.faults.append(f"{route.pattern}: no address of it was found, so a 404 would prove nothing")
             return
         address, page = found
-        self.marked_pages += MARK in page
-        form = None if route.is_api else filled_form(page)
+        self.marked_pages += MARK in page.shown
+        form = None if route.is_api else filled_form(page.shown)
         for method in _methods(route):
             request = (method, address, form if method == "POST" else None)
-            # The insider has had the sheet already, and now gets it on its page.
-            if self.ask(insider, *request, as_sheet=method != "GET").status_code == 405:
+            if (page if method == "GET" else self.ask(insider, *request)).status_code == 405:
                 continue
             for visitor in (self.nobody, self.tablet, *self.staff.values()):
                 if visitor is not insider:
                     self.check_role(route, visitor, request)
             self.check_other_house(route, request)
+        if not (route.is_api or route.has_ids):
+            self.ask(insider, "GET", address, as_sheet=False)
         if not route.is_api:
             forged = self.ask(insider, "POST", address, form, check_csrf=True)
             self.require(_is_csrf_failure(forged), forged, "needs no CSRF token")
@@ -82,7 +86,7 @@ class Walk:
             if page.status_code == 405:
                 response = self.ask(insider, "POST", address)
             if not (route.has_ids and _is_not_found(response)):
-                return address, page.shown
+                return address, page
         return None
 
     def check_role(self, route, visitor, request):
@@ -108,7 +112,7 @@ class Walk:
         at_home = address.replace(self.ids["house"][0], self.their_house)
         query = urlencode({name: self.ids[name][0] for name in FILTERS})
         is_theirs = not self.secrets & set(AN_ID.findall(at_home))
-        for tried in {address, at_home, *([f"{at_home}?{query}"] if is_theirs else [])}:
+        for tried in {address, at_home, *([f"{at_home}?{query}"] if is_theirs and method == "GET" else [])}:
             response = self.ask(stranger, method, tried, form)
             self.require_nothing_shown(response)
             if self.secrets & set(AN_ID.findall(tried.partition("?")[0])):
@@ -158,6 +162,25 @@ def _is_csrf_failure(response):
     return response.status_code == 403 and "expired" in response.shown
 
 
+@staff_page()
+def careless(request, member_id):
+    return HttpResponse(Member.objects.get(pk=member_id).name)
+
+
+def unguarded(request):
+    return HttpResponse()
+
+
+unguarded.required_role = Role.MANAGER
+urlpatterns = [
+    path("careless/<uuid:member_id>/", careless),
+    path("unguarded/", csrf_exempt(unguarded)),
+    path("broken/", staff_page()(lambda request: 1 / 0)),
+    *urls.urlpatterns,
+]
+handler500 = urls.handler500
+
+
 def undeclared(routes):
     return [route.pattern for route in routes if route.admits == UNDECLARED]
 
@@ -179,3 +202,11 @@ def test_no_route_fails_admits_the_wrong_person_or_shows_another_house(settings)
     print(f"\n{len(routes)} routes, {walk.requests} requests")
     assert not walk.faults, "\n".join(walk.faults)
     assert walk.marked_pages > len(routes) / 4
+
+    # The control: the same walk finds each fault of three bad routes.
+    settings.ROOT_URLCONF = __name__
+    with clock.set_to(NOW):
+        for route in all_routes(urlpatterns[:3]):
+            walk.visit(route)
+    for fault in ("shows our", "reached our", "was let in", "needs no CSRF", "ZeroDivisionError"):
+        assert fault in " ".join(walk.faults)

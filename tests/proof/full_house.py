@@ -2,6 +2,7 @@
 
 import datetime
 from contextlib import suppress
+from dataclasses import replace
 
 from django.apps import apps
 
@@ -66,7 +67,7 @@ def _office(at):
     set_count_settings(shop.manager, blind="nobody", low_stock={"card": 10})
     set_report_recipients(shop.owner, addresses="owner@example.com")
     set_pairing(shop.clerk, member_id=at.absent, other_id=at.debtor, wish="apart")
-    give_perk(shop.clerk, visit_id=at.waiting[2], offer_id=at.coupon)
+    give_perk(replace(shop.clerk, key="sample"), visit_id=at.waiting[2], offer_id=at.coupon)
     done = {"state": Job.State.DONE, "created_at": now, "due_at": now, "finished_at": now}
     asked = {"occasion": shop.login, "house": shop.house, "asked_by": shop.owner.staff}
     Job.objects.create(kind=Job.Kind.IMPORT, result={"is_stored": True, "summary": "見本"}, **asked, **done)

@@ -8,7 +8,6 @@ import subprocess
 from contextlib import closing
 from urllib.parse import quote
 
-from django.conf import settings
 from django.db import connection
 
 from tables.houses.administration import grant_api_token
@@ -21,13 +20,11 @@ class Server:
     """On SQLite it serves a copy of the test's database; on PostgreSQL, that database itself."""
 
     def __init__(self, folder):
-        self.folder, self.stores, self.process, self.port = folder, {}, None, None
+        self.folder, self.stores, self.process, self.port = folder, stores(), None, None
         self.log = folder / "serve.log"
         if connection.vendor == "sqlite":
             with closing(sqlite3.connect(folder / "parlor.sqlite3")) as copy:
                 connection.connection.backup(copy)
-        else:
-            self.stores["DATABASE_URL"] = _address_of(settings.DATABASES["default"])
 
     def __enter__(self):
         return self.start()
@@ -87,6 +84,11 @@ class Client:
         return answer
 
 
-def _address_of(database):
+def stores():
+    """On PostgreSQL, what another process needs in its environment to use the test's database."""
+    if connection.vendor == "sqlite":
+        return {}
+    database = connection.settings_dict
     login = f"{quote(database['USER'])}:{quote(database['PASSWORD'])}"
-    return f"postgres://{login}@{database['HOST']}:{database['PORT'] or 5432}/{database['NAME']}"
+    place = f"{database['HOST']}:{database['PORT'] or 5432}/{database['NAME']}"
+    return {"DATABASE_URL": f"postgres://{login}@{place}"}

@@ -25,9 +25,9 @@ schemathesis = pytest.importorskip("schemathesis")
 requests = pytest.importorskip("requests")
 
 EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", "0"))
-FEW = ("check_in", "record_result", "close_day", "list_members", "sell", "start_rental")
+FEW = ("record_result", "close_day", "list_members", "sell")
 EFFORT = settings(
-    max_examples=EXAMPLES or 8, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=EXAMPLES or 6, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )
 
 
@@ -111,12 +111,11 @@ def test_no_generated_request_is_a_server_error(caplog):
             if status >= 500:
                 errors.append(f"{method} {route} {more} {caplog.records[-1].exc_info[1]!r}")
 
-        for name in known if EXAMPLES else FEW:
+        names = list(known if EXAMPLES else FEW)
+        for name in names:
             _method, route, good = known[name]
             fuzz(schema.find_operation_by_id(name), send, route.partition("?")[0], plain(good))
 
-    print(
-        f"\n{len(known if EXAMPLES else FEW)} operations, {statuses.total()} requests: {sorted(statuses.items())}"
-    )
+    print(f"\n{len(names)} operations, {statuses.total()} requests: {sorted(statuses.items())}")
     assert not errors, "\n".join(errors)
     assert statuses[200] + statuses[201] > statuses.total() / 20

@@ -6,6 +6,7 @@ protection taken away, when it must fail.
 
 from contextlib import nullcontext
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from unittest.mock import patch
 
@@ -14,6 +15,7 @@ import pytest
 from ledger.models import Entry
 from rules.outcome import Outcome
 from rules.sheet import parse_entry
+from tables import clock
 from tables.books.reversals import reverse_entry
 from tables.days import closing
 from tables.days.closing import close_day
@@ -24,6 +26,11 @@ from tables.games.results import record_result
 from tables.games.starting import start_game
 from tables.houses.pins import TRIES, staff_by_pin
 from tables.models import Day
+from tables.rentals.bookings import BookingDetails, add_booking
+from tables.sales.menu import save_menu_item
+from tables.sales.paying import Payment, pay_tab
+from tables.sales.refunds import refund_sale
+from tables.sales.selling import Order, sell
 from tables.scoresheets.keeping import note_on_sheet
 from tables.visits.departure import check_out
 from tables.visits.funds import top_up
@@ -178,6 +185,33 @@ def a_hand_noted_at_two_tablets_counts_once(shop):
     keeper = Keeper(shop).seat()
     note = partial(note_on_sheet, shop.clerk, **keeper.seen, entry=parse_entry({"type": "draw"}))
     require(codes(*interleave(note, note)), ["done", "sheet_changed"])
+
+
+def goods(shop, **how):
+    return sell(shop.clerk, orders=[Order(save_menu_item(shop.manager, name="茶", price=150)["id"])], **how)[
+        "id"
+    ]
+
+
+@scene(unlocked)
+def a_bill_is_paid_once(shop):
+    second_is_told(shop, "already_paid", pay_tab, tab_id=goods(shop), payments=[Payment()])
+    require(shop.report()["cash"]["expected"], 50_150)
+
+
+@scene(unlocked)
+def a_sale_is_refunded_once(shop):
+    second_is_told(
+        shop, "already_refunded", refund_sale, tab_id=goods(shop, payments=[Payment()]), reason="返品"
+    )
+    require(shop.report()["cash"]["expected"], 50_000)
+
+
+@scene(unlocked)
+def an_hour_at_a_table_is_booked_once(shop):
+    details = BookingDetails(shop.tables[0].id, "見本組", clock.now() + timedelta(days=1), 60)
+    book = partial(add_booking, shop.clerk, details=details)
+    require(codes(*interleave(book, book)), ["done", "double_booking"])
 
 
 @pytest.mark.parametrize(("play", "controls"), SCENES)

@@ -1,0 +1,2 @@
+# Importing a module registers its steps. All are imported here, so that a seed always plays the same days.
+from tests.simulation import days as days

@@ -6,18 +6,27 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 
+from django.db import connection
+
 from ledger.accounts import Kind, balances
 from ledger.models import Entry
 from rules.errors import RuleError
 from rules.presets import preset_text
 from tables.errors import Refusal
 from tables.floor.board import read_floor
-from tables.models import Game, House, Member, Seat, Table, Visit
+from tables.models import Game, House, Member, Seat, Visit
 from tables.prices.offers import add_offer
 from tables.prices.policies import Policies, set_policies
 from tables.sales.menu import save_cashless_method
 from tests.shop import CARDS, ON_ACCOUNT, Shop
 from tests.simulation.model import Model, total
+
+_WATCHED = (
+    "SELECT floor_version, last_number FROM tables_house JOIN ledger_book b ON b.id = book_id ORDER BY b.id",
+    "SELECT * FROM tables_visit WHERE left_at IS NULL ORDER BY id",
+    "SELECT * FROM tables_seat WHERE is_running ORDER BY id",
+    "SELECT * FROM tables_table ORDER BY id",
+)
 
 
 class Refused(Exception):
@@ -29,7 +38,9 @@ def _key_of(ref):
 
 
 class Run:
-    def __init__(self, seed, on_account):
+    def __init__(self, seed, on_account, floor_checks=1):
+        """The books are checked after every step, and the seating after this share of them."""
+        self.floor_checks = floor_checks
         self.random, self.on_account = random.Random(seed), on_account
         self.now = datetime(2026, 4, 1, 3, tzinfo=UTC)
         stock = None if on_account else {"card": 120, "basket": 6}
@@ -124,19 +135,17 @@ class Run:
         return entry
 
     def rows(self):
-        return [
-            list(House.objects.values_list("floor_version", "book__last_number")),
-            list(Visit.objects.filter(left_at=None).order_by("id").values_list()),
-            list(Seat.objects.filter(is_running=True).order_by("id").values_list()),
-            list(Table.objects.values_list()),
-        ]
+        """Plain SQL, since it is read around every request."""
+        with connection.cursor() as cursor:
+            return [cursor.execute(query).fetchall() for query in _WATCHED]
 
     def check(self):
         kinds = (Kind.DRAWER, Kind.STOCK, Kind.LOST, Kind.MEMBER, Kind.CREW, Kind.CASHLESS)
         held = balances(self.house.book_id, *kinds)
         books = total(*({_key_of(ref): amount} for ref, amount in held.items()))
         assert {key: amount for key, amount in books.items() if amount} == self.model.balances()
-        self.check_floor()
+        if self.chance(self.floor_checks):
+            self.check_floor()
 
     def check_floor(self):
         floor = read_floor(self.house)

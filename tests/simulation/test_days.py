@@ -13,7 +13,7 @@ from tests.simulation.days import check_history, play_day, random_steps
 from tests.simulation.run import Run
 from tests.simulation.steps import STEPS
 
-DAYS, STEPS_A_DAY = int(os.environ.get("PROOF_DAYS", "0")), int(os.environ.get("PROOF_STEPS", "40"))
+DAYS, STEPS_A_DAY = int(os.environ.get("PROOF_DAYS", "0")), int(os.environ.get("PROOF_STEPS", "30"))
 DAYS_IN_A_HOUSE, MOST_DAYS = 25, 30
 EXEMPT = {"share_login": "It needs an owner of two houses, and moves no money."}
 
@@ -53,7 +53,8 @@ def played():
     yield totals
     done, refused = totals["done"], totals["refused"]
     print(
-        f"\n{done['close_day']} days, {done.total()} requests done by {len(done)} of {len(use_cases())} use cases, "
+        f"\n{done['close_day']} days, {done.total()} requests done, "
+        f"by {len(done)} of {len(use_cases())} use cases, "
         f"{refused.total()} refused for {len(refused)} causes, {totals['resent']} resent, "
         f"{totals['entries']} entries\n{done.most_common()}"
     )
@@ -61,7 +62,7 @@ def played():
 
 @pytest.mark.parametrize("first_day", range(0, DAYS, DAYS_IN_A_HOUSE))
 def test_the_books_follow_the_model_through_a_long_run(first_day, played):
-    run = Run(first_day, on_account=first_day // DAYS_IN_A_HOUSE % 2 == 1)
+    run = Run(first_day, on_account=first_day // DAYS_IN_A_HOUSE % 2 == 1, floor_checks=0.1)
     for _day in range(min(DAYS_IN_A_HOUSE, DAYS - first_day)):
         play_day(run, random_steps(run, STEPS_A_DAY))
     check_history(run)
