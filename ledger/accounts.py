@@ -61,8 +61,14 @@ class Total:
 
 def balance(book_id: UUID, ref: Ref) -> int:
     """Debits less credits; 0 for an account never used."""
-    account = Account.objects.filter(book_id=book_id, kind=ref.kind, key=ref.key, unit=ref.unit)
-    return sum(account.values_list("balance", flat=True))
+    # Plain SQL, since building the query would cost several times as much as running it.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT balance FROM ledger_account"
+            ' WHERE book_id = %s AND kind = %s AND "key" = %s AND unit = %s',
+            [UUID(str(book_id)).hex, str(ref.kind), str(ref.key), ref.unit],
+        )
+        return sum(amount for (amount,) in cursor.fetchall())
 
 
 def balances(book_id: UUID, *kinds: Kind) -> dict[Ref, int]:

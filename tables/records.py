@@ -1,6 +1,7 @@
 """What every record of a house has in common."""
 
 import uuid
+from collections.abc import Iterable
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
@@ -25,6 +26,14 @@ class HouseRecord(Record):
 
     class Meta:
         abstract = True
+
+
+OwnRow = TypeVar("OwnRow", bound=HouseRecord)
+
+
+def by_id(rows: models.QuerySet[OwnRow], house: Record, ids: Iterable[uuid.UUID]) -> dict[uuid.UUID, OwnRow]:
+    """Those of these rows that are the house's. In the query, the house would have SQLite read all it has."""
+    return {id: row for id, row in rows.in_bulk(set(ids)).items() if row.house_id == house.id}
 
 
 def find(rows: models.QuerySet[Row], id: Id) -> Row:

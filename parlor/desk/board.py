@@ -12,7 +12,8 @@ from parlor.access import StaffRequest, staff_page
 from parlor.desk.phrases import game_title, short_names
 from parlor.scoresheet.labels import hand_label
 from tables import clock
-from tables.books.journal import journal_rows
+from tables.books.journal import subjects_of
+from tables.books.kinds import EntryKind
 from tables.books.undo import last_undoable
 from tables.days.opening import current_day, last_closed_day
 from tables.floor.board import Floor, minutes_between, read_floor, tally
@@ -131,9 +132,10 @@ def undo_offer(request: StaffRequest) -> dict[str, str] | None:
     if line is None:
         return None
     if line.entry:
-        row = journal_rows(request.house, [line.entry])[0]
-        about = game_title(row.game) if row.game else getattr(row.visit or row.person, "name", "")
-        what = f"{row.label} {about}"
+        games, visits, people = subjects_of(request.house, [line.entry])
+        names = [*map(game_title, games.values()), *(one.name for one in visits.values())]
+        about = "".join([*names, *(one.name for one in people.values())])
+        what = f"{EntryKind(line.entry.kind).label} {about}"
     else:
         what = action_label(line.action)
     return {"what": what, "url": reverse("desk:undo", args=[line.id])}

@@ -1,5 +1,6 @@
 """Ending a running game, and a yakuman's gift before that."""
 
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -157,14 +158,19 @@ def result(request: StaffRequest, game: str) -> HttpResponse:
             request, message, game_sheet_for(request, played.id, is_fresh=True) if has_figures else None
         )
 
-    view = None if "Preview" in request.headers else read_floor(request.house).view_of(played.table_id)
+    # Called by the template, so that a preview or an accepted result does not read the floor.
+    @cache
+    def can_go_on() -> bool:
+        view = read_floor(request.house).view_of(played.table_id)
+        return bool(view and not view.seats_to_fill)
+
     form = ResultForm(request, played)
     return form_sheet(
         form,
         told,
         "desk/result.html",
         title=f"{game_title(played)} · {form.house_rate.name}",
-        can_go_on=bool(view and not view.seats_to_fill),
+        can_go_on=can_go_on,
         draft=None if form.from_sheet else f"result-{played.id}-{len(form.gifts)}",
     )
 

@@ -38,7 +38,8 @@ class Row:
 
 
 def statement(house: House, visit: Visit) -> dict[str, Any]:
-    lines, shows_money = statement_of(visit), settings_of(house).shows_money
+    account = account_history(visit)
+    lines, shows_money = statement_of(visit, account), settings_of(house).shows_money
     games = own_games(visit, lines)
     no_rate = is_no_rate(house, visit, games)
     rows = _game_rows(visit, games, shows_money=shows_money, has_stakes=not no_rate)
@@ -55,7 +56,6 @@ def statement(house: House, visit: Visit) -> dict[str, Any]:
     }
     if not shows_money:
         return context
-    account = account_history(visit)
     charged = {line.entry.id for line in account.lines if line.entry}
     goods = goods_of(visit, charged)
     return {

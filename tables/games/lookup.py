@@ -15,7 +15,7 @@ from tables.houses.models import House
 from tables.houses.profiles import HouseRate, rate_of
 from tables.prices.terms import Terms, perks_are_free, perks_of, terms_for
 from tables.records import Id, find
-from tables.visits.lookup import visits_of
+from tables.visits.lookup import visits_by_id
 from tables.visits.models import Visit
 from tables.writing.path import Write
 
@@ -40,7 +40,7 @@ def running_game(write: Write, game_id: Id) -> Game:
 
 def visits_in(house: House, *reckonings: Reckoning) -> dict[UUID, Visit]:
     ids = {id for reckoning in reckonings for seat in reckoning.seats for id in (seat.visit, seat.payer)}
-    return visits_of(house).in_bulk(ids)
+    return visits_by_id(house, ids)
 
 
 def new_seats(day: Day, game: Game, visits: Sequence[Visit]) -> list[Seat]:

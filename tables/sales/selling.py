@@ -7,7 +7,6 @@ from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from ledger.accounts import Kind
-from ledger.models import Leg
 from tables import limits
 from tables.errors import BadInput, Conflict, NotFound
 from tables.records import Id, find
@@ -17,7 +16,7 @@ from tables.sales.menu import menu_of
 from tables.sales.models import Item, MenuItem, Tab, Tag
 from tables.sales.paying import ACCOUNT, FROM_ACCOUNT, Payment, pay_tab
 from tables.sales.tax import rates_now
-from tables.visits.lookup import present_guest
+from tables.visits.lookup import legs_since_arrival, present_guest
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
@@ -103,7 +102,7 @@ def left_for_checkout(visit: Visit) -> list[BillLine]:
 
 def bills_on_account(visit: Visit) -> int:
     """What the guest has paid towards other bills from their account, during this visit."""
-    legs = Leg.objects.filter(
+    legs = legs_since_arrival(visit).filter(
         account__book=visit.house.book_id,
         account__kind=Kind.MEMBER,
         account__key=visit.account.key,

@@ -50,6 +50,8 @@ def items_of(tab: Tab) -> QuerySet[Item]:
 def totals(tabs: Iterable[Tab | UUID]) -> dict[UUID, int]:
     """Each tab's total before refunds, in one query."""
     ids = [tab.id if isinstance(tab, Tab) else tab for tab in tabs]
+    if not ids:
+        return {}
     items = Item.objects.filter(tab__in=ids, cancelled_at=None).order_by()
     return dict.fromkeys(ids, 0) | dict(
         items.values_list("tab").annotate(sum=Sum(F("price") * F("quantity")))

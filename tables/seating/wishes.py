@@ -29,10 +29,10 @@ def person_of(visit: Visit) -> str:
 
 
 def wishes_among(visits: Sequence[Visit]) -> Wishes:
-    members = [visit.member_id for visit in visits if visit.member_id]
-    rows = list(
-        Pairing.objects.filter(first__in=members, second__in=members).values_list("first", "second", "wish")
-    )
+    members = {visit.member_id for visit in visits if visit.member_id}
+    # With a list for each column, SQLite would probe the index once for every possible pair.
+    theirs = Pairing.objects.filter(first__in=members).values_list("first", "second", "wish")
+    rows = [row for row in theirs if row[1] in members]
 
     def pairs(wanted: str) -> frozenset[frozenset[str]]:
         return frozenset(

@@ -4,30 +4,42 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from ledger.models import Entry
+from ledger.models import Entry, Leg
 from ledger.posting import Line
 from tables.books.kinds import ARRIVALS, DEPARTURES, EntryKind
 from tables.books.people import author_name
+from tables.days.models import Day
 from tables.errors import BadInput, Conflict, NotFound
 from tables.games.models import Seat
 from tables.houses.models import House
-from tables.records import Id, find
+from tables.records import Id, by_id, find
 from tables.visits.models import Visit
 from tables.writing.path import Write
 
 
 def visits_of(house: House) -> QuerySet[Visit]:
-    return Visit.objects.filter(house=house).select_related("member__fee_class", "crew")
+    return _with_people().filter(house=house)
+
+
+def visits_by_id(house: House, ids: Iterable[UUID]) -> dict[UUID, Visit]:
+    return by_id(_with_people(), house, ids)
+
+
+def legs_since_arrival(visit: Visit) -> QuerySet[Leg]:
+    """The house's legs from the day of check-in on. Listed days keep a query off an account's whole past."""
+    arrival = Day.objects.filter(pk=visit.day_id).values("number")
+    days = Day.objects.filter(house_id=visit.house_id, number__gte=Subquery(arrival))
+    return Leg.objects.filter(period__in=list(days.values_list("period", flat=True)))
 
 
 def find_visits(house: House, visit_ids: Sequence[Id]) -> list[Visit]:
     """The visits in the order asked for. No person may appear twice."""
     try:
         ids = [UUID(str(visit_id)) for visit_id in visit_ids]
-        found = visits_of(house).filter(is_cancelled=False).in_bulk(ids)
+        found = by_id(_with_people().filter(is_cancelled=False), house, ids)
         visits = [found[visit_id] for visit_id in ids]
     except (ValueError, KeyError):
         raise NotFound("not_found", _("This house has no such record."), "visits") from None
@@ -87,3 +99,7 @@ def post_to_visit(
 def on_account(visit: Visit, amount: int, tag: str = "") -> Line:
     """A leg that raises what the house owes this visitor by `amount`."""
     return Line(visit.account, -amount, tag=tag, payer=str(visit.id))
+
+
+def _with_people() -> QuerySet[Visit]:
+    return Visit.objects.select_related("member__fee_class", "crew")

@@ -16,7 +16,7 @@ class Visit(HouseRecord):
         LAST = "last", _("Last game")
 
     member = models.ForeignKey("tables.Member", models.PROTECT, null=True, related_name="visits")
-    crew = models.ForeignKey("tables.Staff", models.PROTECT, null=True, related_name="shifts")
+    crew = models.ForeignKey("tables.Staff", models.PROTECT, null=True, related_name="shifts", db_index=False)
     day = models.ForeignKey("tables.Day", models.PROTECT, related_name="visits")
     custody = models.CharField(max_length=10)
     rates = models.JSONField(default=list)
@@ -50,7 +50,14 @@ class Visit(HouseRecord):
                 name="guest_or_crew",
             ),
         ]
-        indexes = [models.Index(fields=["house", "left_at"])]
+        # Without their nulls, which are nearly every visit ever made and would lure the planner.
+        indexes = [
+            models.Index(fields=["house", "left_at"]),
+            models.Index(fields=["crew"], condition=models.Q(crew__isnull=False), name="visit_crew"),
+            models.Index(
+                fields=["next_table"], condition=models.Q(next_table__isnull=False), name="visit_next_table"
+            ),
+        ]
 
     @property
     def is_crew(self) -> bool:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Max, Min, Q, QuerySet, Sum
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
 from ledger.accounts import Kind
-from ledger.models import Entry, Leg
+from ledger.models import Account, Entry, Leg
 from tables.books.kinds import ARRIVALS, DEPARTURES
 from tables.games.models import Game, Seat
 from tables.members.models import Member
+from tables.visits.lookup import legs_since_arrival
 from tables.visits.models import Visit
 
 
@@ -33,14 +34,14 @@ class AccountHistory:
     lines: list[StatementLine]
 
 
-def statement_of(visit: Visit) -> list[StatementLine]:
+def statement_of(visit: Visit, account: AccountHistory | None = None) -> list[StatementLine]:
     """The lines add up to the running balance; on account, to the balance less what was `brought`."""
     entries = Entry.objects.filter(subject=visit.id).select_related("reverses").order_by("number")
     games = _game_lines(visit)
     if visit.holds_tokens or visit.is_crew:
         lines = [StatementLine(one.occurred_at, one.facts.get("funds", 0), entry=one) for one in entries]
     else:
-        moved = account_history(visit).lines
+        moved = (account or account_history(visit)).lines
         with_legs = {line.entry for line in moved}
         lines = [StatementLine(one.occurred_at, 0, entry=one) for one in entries if one not in with_legs]
         lines += _beyond_games(moved, games)
@@ -49,13 +50,16 @@ def statement_of(visit: Visit) -> list[StatementLine]:
 
 def account_history(visit: Visit) -> AccountHistory:
     """Read from the account's own legs, so that whatever posts to it is shown."""
+    accounts = _accounts_of(visit)
+    if not accounts:
+        return AccountHistory(0, [])
     ending = Q(kind__in=DEPARTURES) | Q(reverses__kind__in=ARRIVALS)
     span = Entry.objects.filter(subject=visit.id).aggregate(
         first=Min("number"), last=Max("number", filter=ending)
     )
-    legs = _legs_of(visit)
-    brought = -legs.filter(entry__number__lt=span["first"]).aggregate(sum=Sum("amount", default=0))["sum"]
-    legs = legs.filter(entry__number__gte=span["first"])
+    legs = legs_since_arrival(visit).filter(entry__number__gte=span["first"])
+    brought = -_balance_before(legs, accounts)
+    legs = legs.filter(account__in=accounts)
     if visit.left_at:
         legs = legs.filter(Q(entry__number__lte=span["last"]) | Q(payer=str(visit.id)))
     moved: Counter[Entry] = Counter()
@@ -66,13 +70,19 @@ def account_history(visit: Visit) -> AccountHistory:
     )
 
 
-def _legs_of(visit: Visit) -> QuerySet[Leg]:
-    """With the legs of merged duplicates, among which the merge itself cancels out."""
+def _accounts_of(visit: Visit) -> list[int]:
+    """With those of merged duplicates, among which the merge itself cancels out."""
     records = Member.objects.filter(Q(pk=visit.member_id) | Q(merged_into=visit.member_id))
     keys = [str(id) for id in records.values_list("id", flat=True)]
-    return Leg.objects.filter(
-        account__book=visit.house.book_id, account__kind=Kind.MEMBER, account__key__in=keys
-    )
+    accounts = Account.objects.filter(book=visit.house.book_id, kind=Kind.MEMBER, key__in=keys)
+    return list(accounts.values_list("id", flat=True))
+
+
+def _balance_before(legs: QuerySet[Leg], accounts: list[int]) -> int:
+    """In one statement, so that an entry posted meanwhile is in both figures or in neither."""
+    own = legs.filter(account=OuterRef("pk")).values("account").annotate(sum=Sum("amount"))
+    rows = Account.objects.filter(pk__in=accounts).values_list("balance", Subquery(own.values("sum")))
+    return sum(balance - int(moved or 0) for balance, moved in rows)
 
 
 def _game_lines(visit: Visit) -> list[StatementLine]:

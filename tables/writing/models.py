@@ -26,7 +26,8 @@ class AuditLine(HouseRecord):
     approver = models.ForeignKey("tables.Staff", models.PROTECT, null=True, related_name="+", db_index=False)
     day = models.ForeignKey("tables.Day", models.PROTECT, related_name="+")
     subject = models.UUIDField(null=True, db_index=True)
-    entry = models.ForeignKey("ledger.Entry", models.PROTECT, null=True, related_name="+", db_index=False)
+    # Indexed, like every key to an entry: its legs come first, so SQLite seeks all its children on insert.
+    entry = models.ForeignKey("ledger.Entry", models.PROTECT, null=True, related_name="+")
     details = models.JSONField(default=dict)
     at = models.DateTimeField()
 
