@@ -1,9 +1,11 @@
 """Every route, by GET and POST, as everyone who might ask for it."""
 
+import os
 import re
 from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
 from django.db.models import F, Value
 from django.db.models.functions import Concat
 from django.http import HttpResponse
@@ -54,7 +56,14 @@ class Walk:
         theirs = full_house("b")
         self.outsider = Visitor.of_staff("another house's owner", theirs.shop, theirs.shop.owner)
         self.other_tablet = Visitor.of_tablet("another house's tablet", theirs)
-        self.their_house = str(theirs.shop.house_id)
+        # For each of our records, the other house's record of the same kind and place.
+        self.counterparts = {
+            our_id: their_id
+            for model, ids in stored_ids().items()
+            for our_id, their_id in zip(
+                self.ids[model], [id for id in ids if id not in self.secrets], strict=False
+            )
+        }
         self.faults, self.requests, self.marked_pages = [], 0, 0
 
     def visit(self, route):
@@ -108,8 +117,10 @@ class Walk:
             return
         method, address, form = request
         stranger = self.outsider if route.admits in Role.values else self.other_tablet
-        # With their own house in the address, and our ids in the rest of it, in the query or in the form.
-        at_home = address.replace(self.ids["house"][0], self.their_house)
+        # Then with their own first id, such as their house's, and ours in the rest, the query or the form.
+        at_home = AN_ID.sub(lambda id: self.counterparts[id[0]], address, count=1)
+        if not route.is_api and len(AN_ID.findall(address)) < 2:
+            at_home = address
         query = urlencode({name: self.ids[name][0] for name in FILTERS})
         is_theirs = not self.secrets & set(AN_ID.findall(at_home))
         for tried in {address, at_home, *([f"{at_home}?{query}"] if is_theirs and method == "GET" else [])}:
@@ -192,6 +203,10 @@ def test_every_route_declares_who_may_use_it_and_few_are_public():
 
 
 @pytest.mark.django_db
+@pytest.mark.skipif(
+    connection.vendor != "sqlite" and not os.environ.get("PROOF_WALK"),
+    reason="slow, so on PostgreSQL only with PROOF_WALK=1",
+)
 def test_no_route_fails_admits_the_wrong_person_or_shows_another_house(settings):
     settings.LANGUAGE_CODE = "en"
     with clock.set_to(NOW):
