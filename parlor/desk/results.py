@@ -23,7 +23,7 @@ from tables.floor.board import read_floor
 from tables.games.gifts import gifts_paid, including_paid, pay_gift
 from tables.games.lookup import games_of, rate_of_game
 from tables.games.reckoning import Reckoning
-from tables.games.results import abandon_game, preview_result, record_result
+from tables.games.results import abandon_game, reckon_result, record_result
 from tables.models import Game, Seat
 from tables.records import find
 from tables.scoresheets.reading import hands_in_play, sheet_outcome
@@ -69,7 +69,7 @@ class ResultForm(OutcomeForm):
 
     def reckoning(self) -> Reckoning:
         dealer = [seat.slot for seat in self.seats].index(self.dealing_order()[0].key)
-        return preview_result(self.game, self.outcome(), dealer)
+        return reckon_result(self.game, self.seats, self.gifts, self.outcome(), dealer)
 
     def act(self, caller: Caller) -> Answer:
         reckoning = self.reckoning()

@@ -1,5 +1,6 @@
 """Addresses for another device to open, and their QR codes."""
 
+from functools import lru_cache
 from ipaddress import ip_address
 
 import segno
@@ -33,4 +34,8 @@ def phone_path(visit: Visit) -> str:
 
 
 def phone_qr(request: HttpRequest, visit: Visit) -> str:
-    return qr_image(address_for_others(request, phone_path(visit)))
+    return _remembered_qr(address_for_others(request, phone_path(visit)))
+
+
+# A guest's screen is drawn again after every change on the floor.
+_remembered_qr = lru_cache(maxsize=128)(qr_image)

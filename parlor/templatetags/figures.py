@@ -2,15 +2,22 @@
 
 import uuid
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
-from django.utils.translation import pgettext
+from django.utils.translation import pgettext_lazy
 
 register = template.Library()
 UNKNOWN = "–"
+_WINDS = (
+    pgettext_lazy("wind", "E"),
+    pgettext_lazy("wind", "S"),
+    pgettext_lazy("wind", "W"),
+    pgettext_lazy("wind", "N"),
+)
 
 
 @register.filter
@@ -49,9 +56,14 @@ def tone(value: int | None) -> str:
 
 @register.filter
 def wind(position: int) -> str:
-    return (pgettext("wind", "E"), pgettext("wind", "S"), pgettext("wind", "W"), pgettext("wind", "N"))[
-        position
-    ]
+    return str(_WINDS[position])
+
+
+@register.filter
+@lru_cache(maxsize=4096)
+def url_for(id: uuid.UUID, url_name: str) -> str:
+    """As `{% url url_name id %}`, remembered for the board, which links to the same things all day."""
+    return reverse(url_name, args=[id])
 
 
 @register.filter

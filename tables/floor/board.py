@@ -131,8 +131,8 @@ class Floor:
 
 def read_floor(house: House) -> Floor:
     now, rates = clock.now(), house_rates(house)
-    present = visits_of(house).filter(left_at=None).select_related("table", "next_table")
-    visits = list(present.order_by("waiting_since", "queue_number", "arrived_at"))
+    tables = {table.id: table for table in tables_of(house)}
+    visits = _present(house, tables)
     by_id = {visit.id: visit for visit in visits}
     games = {game.table_id: game for game in Game.objects.filter(house=house, state=Game.State.RUNNING)}
     covered = Seat.objects.filter(game__in=games.values(), cover__isnull=False).order_by()
@@ -146,7 +146,7 @@ def read_floor(house: House) -> Floor:
     bookings = {booking.table_id: booking for booking in awaited(house, now, now + BOARD_HORIZON).reverse()}
 
     views = []
-    for table in tables_of(house):
+    for table in tables.values():
         game, sitters = games.get(table.id), seated[table.id]
         view = TableView(table, rate_of_game(game) if game else rates.get(table.rate), game)
         view.minutes = minutes_between(game.started_at, now) if game else 0
@@ -163,6 +163,18 @@ def read_floor(house: House) -> Floor:
             view.chairs.append(chair)
         views.append(view)
     return Floor(now, rates, views, visits, known, {cover.id for cover in covers.values()})
+
+
+def _present(house: House, tables: dict[UUID, Table]) -> list[Visit]:
+    """Longest wait first. They share the tables already read, where a join would build one for each."""
+    present = visits_of(house).filter(left_at=None)
+    visits = list(present.order_by("waiting_since", "queue_number", "arrived_at"))
+    for visit in visits:
+        if visit.table_id in tables:
+            visit.table = tables[visit.table_id]
+        if visit.next_table_id in tables:
+            visit.next_table = tables[visit.next_table_id]
+    return visits
 
 
 def runs_low(visit: Visit, standing: Standing, rate: HouseRate) -> bool:

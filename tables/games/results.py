@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from ledger.models import Entry
 from ledger.posting import lines_of, negated
 from rules.outcome import Outcome
 from tables import limits
@@ -34,14 +35,20 @@ LONGEST_GAME = timedelta(hours=6)
 
 def preview_result(game: Game, outcome: Outcome, first_dealer: int = 0) -> Reckoning:
     """`outcome` lists the seats from `first_dealer`, a position in the order noted at the start."""
-    seats = list(game.seats.all())
+    return reckon_result(game, list(game.seats.all()), gifts_paid(game), outcome, first_dealer)
+
+
+def reckon_result(
+    game: Game, seats: list[Seat], gifts: list[Entry], outcome: Outcome, first_dealer: int
+) -> Reckoning:
+    """`preview_result`, for a caller that has read the game's seats and the gifts paid in it."""
     if not 0 <= first_dealer < len(seats):
         raise BadInput("unknown_seat", _("There is no such seat."), "first_dealer")
     if outcome.rate not in (None, game.rate):
         message = _("This game began at another rate. Record it at that rate, then correct it.")
         raise BadInput("other_rate", message, "rate")
     seats = seats[first_dealer:] + seats[:first_dealer]
-    outcome = including_paid(outcome, gifts_paid(game), seats)
+    outcome = including_paid(outcome, gifts, seats)
     reckoning = reckon(rate_of_game(game), game.tax_rate, seats, outcome)
     return reckoning.model_copy(update={"first_dealer": first_dealer})
 
@@ -58,8 +65,9 @@ def record_result(
     confirm: bool = False,
 ) -> Answer:
     game = running_game(write, game_id)
-    reckoning = preview_result(game, outcome, first_dealer)
-    _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, confirm=confirm)
+    gifts = gifts_paid(game)
+    reckoning = reckon_result(game, list(game.seats.all()), gifts, outcome, first_dealer)
+    _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, gifts, confirm=confirm)
     seated = _reseat(write, game, rotate=write.house.dealer_rotates)
     answer = {"id": game.id, **reckoning.answer()}
     if start_next:
@@ -86,9 +94,13 @@ def abandon_game(
 ) -> Answer:
     """End a game that has no result. A gift already paid stays paid."""
     game = running_game(write, game_id)
-    gifts = gifts_by_slot(gifts_paid(game))
+    gifts = gifts_paid(game)
     reckoning = reckon_unfinished(
-        rate_of_game(game), game.tax_rate, list(game.seats.all()), gifts, charge_fees=charge_fees
+        rate_of_game(game),
+        game.tax_rate,
+        list(game.seats.all()),
+        gifts_by_slot(gifts),
+        charge_fees=charge_fees,
     )
     note = limits.checked_text(reason, "reason")
     _end(
@@ -97,6 +109,7 @@ def abandon_game(
         EntryKind.ABANDON,
         reckoning,
         fee_tokens if charge_fees else None,
+        gifts,
         confirm=confirm,
         note=note,
     )
@@ -139,7 +152,7 @@ def enter_past_game(
     game.save(force_insert=True)
     seats = Seat.objects.bulk_create(new_seats(write.day, game, visits))
     reckoning = reckon(house_rate, game.tax_rate, seats, outcome).model_copy(update={"from_paper": True})
-    _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, confirm=confirm, ended_at=ended_at)
+    _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, [], confirm=confirm, ended_at=ended_at)
     return {"id": game.id, **reckoning.answer()}
 
 
@@ -155,6 +168,7 @@ def _end(
     kind: EntryKind,
     reckoning: Reckoning,
     fee_tokens: Tokens | None,
+    gifts: list[Entry],
     *,
     confirm: bool,
     note: str = "",
@@ -164,7 +178,7 @@ def _end(
     faces = faces_of(write)
     reckoning = with_fee_tokens(write, reckoning, fee_tokens, faces, confirm=confirm)
     lines = game_lines(reckoning, visits_in(write.house, reckoning), faces)
-    for gift in gifts_paid(game):
+    for gift in gifts:
         lines += to_kept_members(write.house, negated(lines_of(gift)))
     game.result = write.post(
         kind, lines, subject=game.id, facts=reckoning.facts(), note=note, occurred_at=ended_at

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
+from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from rules.profile import Profile, Rate, load_profile
 from tables.errors import BadInput
-from tables.houses.models import House, RuleSet, RuleVersion
+from tables.houses.models import House, RuleVersion
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,13 @@ def rate_of(version_id: UUID | str, rate_id: str) -> HouseRate:
 
 
 def current_versions(house: House) -> list[UUID]:
-    sets = RuleSet.objects.filter(house=house, is_retired=False).order_by("position")
-    return [version_id for version_id in sets.values_list("current_id", flat=True) if version_id]
+    # Plain SQL, since most requests ask several times.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT current_id FROM tables_ruleset WHERE house_id = %s AND NOT is_retired ORDER BY position",
+            [house.id.hex],
+        )
+        return [UUID(str(version_id)) for (version_id,) in cursor.fetchall() if version_id]
 
 
 def house_rates(house: House) -> dict[str, HouseRate]:

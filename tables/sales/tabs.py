@@ -60,7 +60,8 @@ def totals(tabs: Iterable[Tab | UUID]) -> dict[UUID, int]:
 
 def open_tabs(house: House, *, held_too: bool = False) -> list[OpenTab]:
     """The tabs that wait to be paid, oldest first, in at most two queries."""
-    unpaid = tabs_of(house).filter(state=Tab.State.OPEN).order_by("opened_at")
+    unpaid = Tab.objects.filter(house=house, state=Tab.State.OPEN).select_related("visit__member")
+    unpaid = unpaid.order_by("opened_at")
     tabs = list(unpaid if held_too else unpaid.filter(is_held=False))
     sums = totals(tabs)
     return [OpenTab(tab, sums[tab.id]) for tab in tabs]

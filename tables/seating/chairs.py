@@ -10,7 +10,6 @@ from tables.errors import BadInput, Conflict
 from tables.floor.models import Table
 from tables.games.models import Game
 from tables.houses.profiles import HouseRate
-from tables.visits.lookup import visits_of
 from tables.visits.models import Visit
 from tables.writing.path import Write
 
@@ -46,7 +45,10 @@ def send_to_queue(write: Write, visits: Sequence[Visit]) -> None:
 
 def place(write: Write, table: Table, by_chair: Mapping[int, Visit]) -> None:
     """Seat exactly these visits at the table."""
-    now_seated = list(Visit.objects.filter(table=table))
+    _place(write, table, by_chair, list(Visit.objects.filter(table=table)))
+
+
+def _place(write: Write, table: Table, by_chair: Mapping[int, Visit], now_seated: list[Visit]) -> None:
     if {visit.chair: visit for visit in now_seated} == by_chair:
         return
     send_to_queue(write, [visit for visit in now_seated if visit not in by_chair.values()])
@@ -75,7 +77,7 @@ def next_chairs(players: Sequence[Visit], joining: Sequence[Visit]) -> dict[int,
 
 def reseat_after_game(write: Write, game: Game, *, rotate: bool) -> list[UUID]:
     """Let leavers up and newcomers in, pass the deal on, and return who now sits there."""
-    here = visits_of(write.house).filter(Q(table=game.table) | Q(next_table=game.table), left_at=None)
+    here = Visit.objects.filter(Q(table=game.table) | Q(next_table=game.table), left_at=None)
     visits = {visit.id: visit for visit in here.order_by("queue_number")}
     players = [visits[player_id] for player_id in game.seats.values_list("player_id", flat=True)]
     joining = [visit for visit in visits.values() if visit not in players]
@@ -84,5 +86,5 @@ def reseat_after_game(write: Write, game: Game, *, rotate: bool) -> list[UUID]:
         chairs = {(position - 1) % len(players): visit for position, visit in chairs.items()}
     if joining:
         Visit.objects.filter(next_table=game.table).update(next_table=None)
-    place(write, game.table, chairs)
+    _place(write, game.table, chairs, [one for one in visits.values() if one.table_id == game.table_id])
     return [chairs[chair].id for chair in sorted(chairs)]
