@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from tables.houses.models import House
 from tables.rentals.models import Rental
@@ -23,8 +23,11 @@ class Stint(NamedTuple):
 def stints_between(house: House, since: datetime, until: datetime) -> Iterator[Stint]:
     """Every stint of the rentals that touch this span, in two queries."""
     reaches = Q(state=Rental.State.RUNNING) | Q(state=Rental.State.ENDED, ended_at__gt=since)
-    rentals = Rental.objects.filter(reaches, house=house, started_at__lt=until).defer("terms")
-    for rental in rentals.prefetch_related("table_changes"):
+    return stints_of(Rental.objects.filter(reaches, house=house, started_at__lt=until))
+
+
+def stints_of(rentals: QuerySet[Rental]) -> Iterator[Stint]:
+    for rental in rentals.defer("terms").prefetch_related("table_changes"):
         start, end = rental.started_at, rental.ended_at
         for change in rental.table_changes.all():
             # A corrected start or end may have left a change outside the rental.

@@ -14,6 +14,7 @@ from tables.floor.models import Table
 from tables.games.models import Game
 from tables.houses.models import House
 from tables.rentals.models import Rental
+from tables.rentals.stints import stints_of
 from tables.reports.spans import Span
 
 HOUR = timedelta(hours=1)
@@ -23,7 +24,7 @@ _PLAYED = (Game.State.RUNNING, Game.State.FINISHED, Game.State.ABANDONED)
 
 
 class Use(NamedTuple):
-    """A game or a rental. One that moved counts at the table where it ended."""
+    """A game, which counts at the table where it ended, or a rental's time at one table."""
 
     start: datetime
     end: datetime
@@ -145,5 +146,5 @@ def _uses(house: House, days: Sequence[Day], now: datetime) -> Iterable[Use]:
         yield Use(start, end or now, table_id, id, is_running=end is None)
     begun = Day.objects.filter(house=house, number__range=(days[0].number - _RENTAL_DAYS, days[-1].number))
     rentals = Rental.objects.filter(day__in=begun).exclude(state=Rental.State.WITHDRAWN)
-    for start, end, table_id, id in rentals.values_list("started_at", "ended_at", "table_id", "id"):
+    for start, end, table_id, id in stints_of(rentals):
         yield Use(start, end or now, table_id, id, is_rental=True, is_running=end is None)

@@ -13,6 +13,7 @@ from tables.rentals import people, running
 from tables.rentals.models import Rental
 from tables.rentals.stints import stints_between
 from tables.rentals.tariffs import edit_tariff
+from tables.reports.table_use import floor_of
 from tables.sales.paying import Payment, pay_tab
 from tables.sales.tabs import totals
 from tables.seating import moves
@@ -228,3 +229,13 @@ def test_more_rentals_and_bookings_cost_the_board_no_more_queries(shop):
         rent(shop, table, BY_PERSON)
         book(shop, 200, table=table)
     assert queries() == before
+
+
+def test_a_moved_rental_counts_at_each_table_for_the_time_it_was_there(shop):
+    rental = rent(shop)
+    with at(30):
+        running.move_rental(shop.clerk, rental_id=rental, table_id=shop.tables[1].id)
+    end(shop, rental, 120)
+
+    (floor,) = floor_of(shop.house, [shop.day], after(180)).values()
+    assert floor.busy_by_table() == {shop.tables[0].id: 30 * 60, shop.tables[1].id: 90 * 60}
