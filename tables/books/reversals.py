@@ -69,8 +69,9 @@ _LEGS_ONLY = {
     EntryKind.ACCOUNT_PAYMENT,
     EntryKind.WRITE_OFF,
     EntryKind.FLOAT,
+    EntryKind.OPENING,
 }
-_BETWEEN_DAYS = {*_STOCK, EntryKind.WRITE_OFF}
+_BETWEEN_DAYS = {*_STOCK, EntryKind.WRITE_OFF, EntryKind.OPENING}
 VISIT_KINDS = frozenset(_VISIT_UNDO)
 GAME_KINDS = frozenset(_GAME_UNDO)
 REVERSIBLE = VISIT_KINDS | GAME_KINDS | frozenset(_SALE_UNDO) | _LEGS_ONLY

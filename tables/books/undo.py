@@ -45,5 +45,6 @@ def _can_undo(line: AuditLine) -> bool:
     if line.day.closed_at or clock.now() - line.at > UNDO_WINDOW:
         return False
     if line.entry:
-        return line.entry.kind in REVERSIBLE and line.entry.kind != EntryKind.FLOAT
+        # An import may post several entries, of which its line names only the last.
+        return line.entry.kind in REVERSIBLE - {EntryKind.FLOAT, EntryKind.OPENING}
     return line.action in ("start_game", "move_table") or "floor" in line.details or "seats" in line.details

@@ -211,7 +211,8 @@ class _Register:
         key = str(member.id)
         if -row.balance in (0, self.openings.get(key), self.balances.get(key)):
             return False
-        if key in self.balances or member.merged_into_id:
+        was_reversed = self.openings.get(key) == 0
+        if (key in self.balances and not was_reversed) or member.merged_into_id:
             message = _("%(name)s already has an account here, so this cannot be their opening balance.")
             raise Conflict("account_in_use", message % {"name": member.name}, "balance")
         return True

@@ -7,6 +7,8 @@ import pytest
 from ledger.accounts import Kind, Ref
 from ledger.models import Entry
 from parlor.spreadsheets import limits
+from tables.books.reversals import reverse_entry
+from tables.books.undo import last_undoable
 from tables.errors import BadInput, NeedsApproval
 from tables.imports import members as importing
 from tables.members.credit import kept_for, settle_account
@@ -181,3 +183,15 @@ def test_size_hidden_in_a_compressed_workbook_is_refused_unparsed(shop, part, pi
 
 def test_a_file_over_the_size_limit_is_refused(shop):
     assert refusal_of(shop, b"name\n" + b"a" * limits.MAX_BYTES) == "file_too_large"
+
+
+def test_wrong_opening_balances_are_reversed_between_days_and_imported_again(db):
+    shop = Shop()
+    take(shop, "members", CLEAN.replace("12000", "120000"))
+    assert last_undoable(shop.manager.staff) is last_undoable(shop.owner.staff) is None
+
+    reverse_entry(shop.manager, entry_id=Entry.objects.get(kind="opening").id, reason="桁の誤り")
+    assert [row[3] for row in register(shop)] == [0, 0]
+
+    assert take(shop, "members", CLEAN).problems == []
+    assert (register(shop), shop.faults()) == (EXPECTED, [])
