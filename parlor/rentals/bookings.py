@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from parlor.access import StaffRequest, staff_page
-from parlor.desk.taps import tap
+from parlor.desk.taps import TapForm, tap
 from parlor.fields import NumberField, TypedDateField, TypedTimeField, parse_date
 from parlor.forms import ActionForm
 from parlor.rentals.forms import StartForm
@@ -25,8 +25,9 @@ from parlor.sheets import done, form_sheet, show_sheet
 from tables import clock
 from tables.floor.board import read_floor
 from tables.floor.tables import tables_of
+from tables.houses.models import Role
 from tables.records import find
-from tables.rentals import bookings
+from tables.rentals import bookings, contacts
 from tables.rentals.billing import whole_minutes, word_length
 from tables.rentals.models import Booking
 from tables.writing.path import Answer, Caller
@@ -86,7 +87,10 @@ class BookingForm(ActionForm):
 def timeline(request: StaffRequest) -> HttpResponse:
     today = timezone.localdate(clock.now())
     date = parse_date(request.GET.get("date", "")) or today
+    typed = request.GET.get("q", "").strip()[:60]
     context = {
+        "typed": typed,
+        "found": contacts.search_bookings(request.house, typed),
         "date": date,
         "today": today,
         "earlier": date - timedelta(days=1),
@@ -124,6 +128,7 @@ def booking(request: StaffRequest, booking_id: UUID) -> HttpResponse:
         "booking": found,
         "state": BOOKING_STATES[found.state],
         "is_due": found.starts_at <= clock.now(),
+        "is_awaited": found.state == Booking.State.BOOKED and clock.now() < found.ends_at,
     }
     return show_sheet(request, "rentals/booking.html", context)
 
@@ -131,9 +136,9 @@ def booking(request: StaffRequest, booking_id: UUID) -> HttpResponse:
 @staff_page()
 def arrive(request: StaffRequest, booking_id: UUID) -> HttpResponse:
     found, views = _booking(request, booking_id), read_floor(request.house).tables
-    # Free tables first, and of those their own.
-    views.sort(key=lambda view: (not view.is_free, view.table != found.table, view.booking is not None))
-    tables = [view.table for view in views] or [found.table]
+    # Their own table first, then those that nobody else has booked.
+    views.sort(key=lambda view: (view.table != found.table, view.booking is not None))
+    tables = [view.table for view in views if view.is_free] or [found.table]
     intro = found.setup
     if tables[0] != found.table:
         intro = _("%(table)s is not free, so another table is chosen.") % {"table": found.table.name}
@@ -161,6 +166,20 @@ def no_show(request: StaffRequest, booking_id: UUID) -> HttpResponse:
 def restore(request: StaffRequest, booking_id: UUID) -> HttpResponse:
     return tap(
         request, lambda caller: bookings.restore_booking(caller, booking_id=booking_id), _("Recorded.")
+    )
+
+
+@staff_page(Role.MANAGER)
+def erase_contact(request: StaffRequest, booking_id: UUID) -> HttpResponse:
+    found = _booking(request, booking_id)
+    intro = _("This cannot be undone. Bookings in this series or with this phone number: %(count)s.")
+    return form_sheet(
+        TapForm(request, lambda caller: contacts.erase_booking_contact(caller, booking_id=booking_id)),
+        lambda answer: done(request, _("The name and phone number are erased.")),
+        title=found.name,
+        intro=intro % {"count": len(contacts.bookings_like(found))},
+        submit=_("Erase the name and phone number"),
+        is_dangerous=True,
     )
 
 

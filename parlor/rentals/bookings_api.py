@@ -21,7 +21,8 @@ from parlor.api.shapes import (
     Whole,
 )
 from parlor.api.views import Call
-from tables.rentals import bookings
+from tables.houses.models import Role
+from tables.rentals import bookings, contacts
 
 routes = Routes("Bookings")
 BOOKING = "bookings/<uuid:booking_id>/"
@@ -89,3 +90,11 @@ routes.action(BOOKING, bookings.edit_booking, BookingChange, Identified, "Change
 routes.action(f"{BOOKING}cancel/", bookings.cancel_booking, BookingCancellation, Identified, "Cancel it")
 routes.action(f"{BOOKING}no-show/", bookings.mark_no_show, Body, Identified, "Mark it as a no-show")
 routes.action(f"{BOOKING}restore/", bookings.restore_booking, Body, Identified, "Await it again")
+routes.action(
+    f"{BOOKING}erase-contact/",
+    contacts.erase_booking_contact,
+    Body,
+    Identified,
+    "Erase the name and phone number",
+    role=Role.MANAGER,
+)

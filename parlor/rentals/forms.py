@@ -39,7 +39,7 @@ class StartForm(ActionForm):
         self.set_choices("tariff", [(tariff.id, tariff.name) for tariff in self.tariffs])
         self.initial["tariff"] = self.tariffs[0].id if self.tariffs else None
         self.classes = sorted({one.name for tariff in self.tariffs for one in terms_of(tariff).classes})
-        self.group_titles["people"] = _("How many")
+        self.group_titles["people"] = _("Who is coming")
         for index, name in enumerate(self.classes):
             label = _("Of them, %(name)s") % {"name": name}
             self.fields[f"class-{index}"] = NumberField(label=label, required=False, has_steps=True)

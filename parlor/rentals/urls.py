@@ -23,6 +23,7 @@ a_booking = [
     path("cancel-series/", bookings.cancel, {"and_later": True}, name="cancel-series"),
     path("no-show/", bookings.no_show, name="no-show"),
     path("restore/", bookings.restore, name="restore-booking"),
+    path("erase-contact/", bookings.erase_contact, name="erase-contact"),
 ]
 
 urlpatterns = [

@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from tables import limits
 from tables.books.counter import confirm_warnings
 from tables.errors import BadInput, Conflict
-from tables.floor.models import Table
 from tables.floor.tables import find_table
 from tables.houses.models import House
 from tables.records import Id, find
@@ -106,7 +105,10 @@ def restore_booking(write: Write, *, booking_id: Id) -> Answer:
     booking = find(bookings_of(write.house), booking_id)
     if booking.state not in (Booking.State.CANCELLED, Booking.State.NO_SHOW):
         raise Conflict("not_off", _("Only a cancelled or no-show booking can be put back."))
-    _require_free(write, booking, booking.table)
+    if booking.table.is_retired:
+        message = _("%(table)s has been retired. Book another table.") % {"table": booking.table.name}
+        raise Conflict("table_retired", message)
+    _require_free(write, booking)
     booking.state = Booking.State.BOOKED
     booking.save(update_fields=["state"])
     return {"id": booking.id}
@@ -128,11 +130,12 @@ def _filled(write: Write, booking: Booking, details: BookingDetails) -> Booking:
         raise BadInput("in_the_past", _("That time has already passed."), "starts_at")
     if booking.starts_at > write.now + FURTHEST_AHEAD:
         raise BadInput("too_far_ahead", _("A booking can be at most two years ahead."), "starts_at")
-    _require_free(write, booking, booking.table)
+    _require_free(write, booking)
     return booking
 
 
-def _require_free(write: Write, booking: Booking, table: Table) -> None:
+def _require_free(write: Write, booking: Booking) -> None:
+    table = booking.table
     if other := holding(table, booking.starts_at, booking.ends_at).exclude(pk=booking.pk).first():
         start, end = (moment.astimezone(write.house.zone) for moment in (other.starts_at, other.ends_at))
         taken = {"table": table.name, "name": other.name, "time": f"{start:%Y/%m/%d %H:%M}–{end:%H:%M}"}

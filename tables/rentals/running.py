@@ -151,8 +151,10 @@ def withdraw_rental(write: Write, *, rental_id: Id, reason: str = "") -> Answer:
     rental.state, rental.ended_at = Rental.State.WITHDRAWN, min(write.now, rental.started_at + LONGEST)
     rental.save(update_fields=["state", "ended_at"])
     if booking := rental.booking:
-        is_taken = holding(booking.table, booking.starts_at, booking.ends_at).exists()
-        booking.state = Booking.State.CANCELLED if is_taken else Booking.State.BOOKED
+        is_lost = (
+            booking.table.is_retired or holding(booking.table, booking.starts_at, booking.ends_at).exists()
+        )
+        booking.state = Booking.State.CANCELLED if is_lost else Booking.State.BOOKED
         booking.save(update_fields=["state"])
     return {"id": rental.id}
 

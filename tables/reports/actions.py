@@ -143,6 +143,7 @@ ROUTINE = {
     "cancel_booking": pgettext_lazy("audit", "Cancelled a booking"),
     "mark_no_show": pgettext_lazy("audit", "Noted a no-show"),
     "restore_booking": pgettext_lazy("audit", "Restored a booking"),
+    "erase_booking_contact": pgettext_lazy("audit", "Erased a booking's name and phone number"),
 }
 ACTIONS = {**VOIDS, **CORRECTIONS, **APPROVALS, **SETTINGS, **ROUTINE}
 

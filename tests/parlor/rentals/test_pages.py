@@ -120,3 +120,30 @@ def test_a_persons_times_are_the_latest_that_the_clock_showed(desk, shop):
 def test_another_houses_rental_and_booking_are_not_found(desk, account_shop):
     for name, id in (("rental", rent(account_shop)), ("booking", book(account_shop, 600))):
         assert desk.get(reverse(f"rentals:{name}", args=[id])).status_code == 404
+
+
+def test_an_arriving_group_is_offered_only_free_tables(shop, desk):
+    booking, _tariff = book(shop, 240), tariff(shop)
+    shop.start(shop.party(), table=1)
+
+    page = desk.get(reverse("rentals:arrive", args=[booking]))
+
+    assert [id for id, _name in page.context["form"].fields["table"].choices] == [
+        shop.tables[0].id,
+        shop.tables[2].id,
+    ]
+    assert "枚数" not in page.text
+
+
+def test_a_booking_is_found_by_name_and_erased_from_its_sheet(shop, desk):
+    booking = book(shop, 240)
+    erase = reverse("rentals:erase-contact", args=[booking])
+    sheet = reverse("rentals:booking", args=[booking])
+    assert sheet in desk.get(reverse("rentals:bookings"), {"q": "見本", "date": "2041-01-01"}).text
+    assert erase not in desk.get(sheet).text
+
+    with at(600):
+        assert erase in desk.get(sheet).text
+        desk.post(erase)
+
+    assert Booking.objects.get().name == "（消去済み）"

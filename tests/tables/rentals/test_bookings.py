@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tables.errors import Refusal
+from tables.floor.arrangement import retire_table
 from tables.floor.board import read_floor
 from tables.games.models import Game
 from tables.rentals import bookings, running
@@ -146,3 +147,12 @@ def test_of_a_game_and_a_rental_racing_for_a_table_one_gets_it(transactional_db)
     outcomes = together(lambda: shop.start(visits), lambda: running.start_rental(shop.clerk, **asked))
     assert refusals(outcomes) in (["table_busy"], ["table_rented"])
     assert Game.objects.count() + Rental.objects.count() == 1
+
+
+def test_a_cancelled_booking_is_not_put_back_on_a_retired_table(shop):
+    booking = book(shop, 120)
+    bookings.cancel_booking(shop.clerk, booking_id=booking)
+    retire_table(shop.manager, table_id=shop.tables[0].id)
+
+    with refused("table_retired"):
+        bookings.restore_booking(shop.clerk, booking_id=booking)

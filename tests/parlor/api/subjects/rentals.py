@@ -1,6 +1,6 @@
 from tests.parlor.api.client import Api
 
-FOR_MANAGERS = {"add_tariff", "edit_tariff", "retire_tariff"}
+FOR_MANAGERS = {"add_tariff", "edit_tariff", "retire_tariff", "erase_booking_contact"}
 TARIFF = {
     "name": "貸卓",
     "per": "table",
@@ -61,4 +61,5 @@ def requests(at):
         "cancel_booking": ("post", f"{booked}cancel/", {}),
         "mark_no_show": ("post", f"{booked}no-show/", {}),
         "restore_booking": ("post", f"bookings/{at.cancelled_booking}/restore/", {}),
+        "erase_booking_contact": ("post", f"bookings/{at.cancelled_booking}/erase-contact/", {}),
     }
