@@ -19,7 +19,7 @@ from tables.records import find
 from tables.sales.selling import bills_on_account, left_for_checkout
 from tables.visits.departure import bill_for, check_out
 from tables.visits.lookup import visits_of
-from tables.visits.standing import standing_of
+from tables.visits.standing import kept_apart_from, standing_of
 from tables.writing.path import Answer, Caller
 
 
@@ -31,10 +31,12 @@ class CheckoutForm(ActionForm):
         self.visit, self.standing = visit, standing_of(request.house, visit)
         self.faces = face_values(self.house.book_id) if visit.holds_tokens else {}
         self.add_token_fields("tokens", self.faces, _("Handed in"), focus=True)
+        self.goods, self.bills = left_for_checkout(visit), bills_on_account(visit)
+        self.kept_to_mention = self._kept_to_mention()
         if self.standing.kept or "account" in self.data:
-            owes = self.standing.kept < 0
+            owed = _("What they owe") if self.kept_to_mention < 0 else _("This visit's charges")
             self.fields["account"] = forms.ChoiceField(
-                label=_("What they owe") if owes else _("What is kept for them"),
+                label=owed if self.standing.kept < 0 else _("What is kept for them"),
                 widget=forms.RadioSelect,
                 choices=[
                     ("settle", _("Settle it now")),
@@ -49,12 +51,13 @@ class CheckoutForm(ActionForm):
                 required=False,
             )
         self.fields["receipt"] = forms.BooleanField(label=_("They want a receipt"), required=False)
-        self.goods, self.bills = left_for_checkout(visit), bills_on_account(visit)
 
-    def kept_before_purchases(self) -> int:
-        """On account the purchases come out of the balance. With tokens they would pass for an old debt."""
-        purchases = sum(line.amount for line in self.goods) + self.bills
-        return self.standing.kept + (purchases if self.visit.holds_tokens else 0)
+    def _kept_to_mention(self) -> int:
+        """This visit's fees and purchases are an ordinary bill, and must not pass for a debt."""
+        kept = self.standing.kept
+        if self.visit.holds_tokens:
+            return kept + sum(line.amount for line in self.goods) + self.bills
+        return kept if kept >= 0 else min(0, max(kept, kept_apart_from(self.visit, kept)))
 
     def clean(self) -> None:
         if self.faces and not self.tokens("tokens") and not self.errors:

@@ -1,4 +1,4 @@
-"""Taking payment: together, split evenly, or by a mix of methods."""
+"""Taking payment: together, split evenly, each their own, or by a mix of methods."""
 
 from typing import Any
 from uuid import UUID
@@ -20,7 +20,7 @@ from tables.members.credit import kept_for
 from tables.members.models import Member
 from tables.members.search import scanned_member
 from tables.records import find
-from tables.sales.lines import bill_lines
+from tables.sales.lines import bill_lines, own_shares
 from tables.sales.menu import methods_of
 from tables.sales.models import Tab
 from tables.sales.paying import ACCOUNT, CASH, Payment, amounts_paid, change_for, pay_tab
@@ -35,16 +35,19 @@ class PayForm(ActionForm):
     preview_template = "sales/change.html"
     total = forms.IntegerField(widget=forms.HiddenInput)
 
-    def __init__(self, request: StaffRequest, tab: Tab, ways: int, *, is_mix: bool) -> None:
-        self.tab, self.ways, self.is_mix = tab, ways, is_mix
-        self.lines = bill_lines(items_of(tab))
+    def __init__(self, request: StaffRequest, tab: Tab, ways: int, *, is_mix: bool, is_own: bool) -> None:
+        items = list(items_of(tab))
+        self.tab, self.lines, self.own_shares = tab, bill_lines(items), own_shares(items)
         self.due = sum(line.amount for line in self.lines)
+        self.is_mix, self.is_own = is_mix, is_own and bool(self.own_shares)
+        shares = [share for _charge, share in self.own_shares] if self.is_own else even_shares(self.due, ways)
+        self.ways = ways = len(shares)
         super().__init__(request, initial={"total": self.due})
         own = own_methods()
         cashless = [(str(method.id), method.name) for method in methods_of(self.house)]
         methods = [(CASH, own[CASH]), *cashless, (ACCOUNT, own[ACCOUNT])]
         member = tab.visit.member if tab.visit else None
-        for way, share in enumerate(even_shares(self.due, ways), 1):
+        for way, share in enumerate(shares, 1):
             self.fields[f"method-{way}"] = forms.ChoiceField(
                 label=_("Paid by"),
                 choices=methods,
@@ -60,9 +63,12 @@ class PayForm(ActionForm):
                 label=_("Member's number or card"), required=False, initial=member.number if member else None
             )
 
-    def rows(self) -> list[dict[str, forms.BoundField]]:
+    def rows(self) -> list[dict[str, forms.BoundField | str]]:
         return [
-            {part: self[f"{part}-{way}"] for part in PARTS if f"{part}-{way}" in self.fields}
+            {
+                "whose": self.own_shares[way - 1][0].label if self.is_own else "",
+                **{part: self[f"{part}-{way}"] for part in PARTS if f"{part}-{way}" in self.fields},
+            }
             for way in range(1, self.ways + 1)
         ]
 
@@ -128,7 +134,8 @@ def pay(request: StaffRequest, tab: UUID) -> HttpResponse:
     if request.method == "GET" and (unpaid.is_held or not unpaid.is_open):
         return bill_sheet(request, unpaid)
     allowed = {str(ways): ways for ways in range(1, MOST_PEOPLE + 1)}
-    form = PayForm(request, unpaid, allowed.get(request.GET.get("ways", ""), 1), is_mix="mix" in request.GET)
+    ways = allowed.get(request.GET.get("ways", ""), 1)
+    form = PayForm(request, unpaid, ways, is_mix="mix" in request.GET, is_own="own" in request.GET)
     return form_sheet(
         form,
         lambda answer: done(request, next_sheet=bill_sheet(request, find(tabs, tab))),

@@ -37,6 +37,8 @@ from tables.visits.lookup import visits_of
 from tables.writing.path import Answer, Caller
 
 Paper = ReceiptSettings.Paper
+# An addressee that ends in one of these takes no 様 after it.
+TITLES = ("御中", "さま")
 
 
 class IssueForm(ActionForm):
@@ -106,6 +108,7 @@ def receipt_page(request: StaffRequest, receipt: UUID) -> HttpResponse:
     contents, paper = contents_of(shown), request.GET.get("paper")
     context: dict[str, Any] = {
         "receipt": shown,
+        "has_own_title": shown.addressee.endswith(TITLES),
         "contents": contents,
         "lines": worded_lines(contents.lines),
         "has_reduced": any(line.sold.is_reduced for line in contents.lines),

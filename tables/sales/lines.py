@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ledger.accounts import Kind, Ref
 from ledger.posting import Line
-from tables.sales.models import Item, Tab
+from rules.receipts import even_shares
+from tables.sales.models import Item, Tab, Tag
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,16 @@ def bill_lines(items: Iterable[Item]) -> list[BillLine]:
     for item in items:
         alike.setdefault((item.tag, item.label, item.price, item.tax_rate, item.is_reduced), []).append(item)
     return [BillLine(group) for group in alike.values()]
+
+
+def own_shares(items: Iterable[Item]) -> list[tuple[Item, int]]:
+    """Each person's charge, and what they pay with an even share of the goods. Empty for a table's charge."""
+    items = list(items)
+    charges = [item for item in items if item.tag == Tag.RENTAL]
+    if len(charges) < 2:
+        return []
+    goods = even_shares(sum(item.amount for item in items if item.tag == Tag.GOODS), len(charges))
+    return [(charge, charge.amount + share) for charge, share in zip(charges, goods, strict=True)]
 
 
 def sales_legs(tab: Tab, quantities: Mapping[Item, int]) -> list[Line]:

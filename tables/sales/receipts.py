@@ -13,23 +13,21 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from ledger.accounts import Kind
-from ledger.models import Leg
 from rules.receipts import TaxLine, apportion, tax_lines
 from tables import limits
 from tables.books.kinds import EntryKind
-from tables.days.models import Day
 from tables.errors import BadInput, Conflict
 from tables.houses.models import House, Role
 from tables.members.models import Member
 from tables.records import Id, find
 from tables.sales.issuer import receipt_settings
-from tables.sales.lines import bill_lines
+from tables.sales.lines import bill_lines, own_shares
 from tables.sales.menu import method_names
 from tables.sales.models import Receipt, Tab, Tag
 from tables.sales.paying import Paid, payments_of
 from tables.sales.selling import left_for_checkout
 from tables.sales.tabs import items_of, tabs_of
-from tables.visits.lookup import visits_of
+from tables.visits.lookup import legs_since_arrival, visits_of
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
@@ -191,10 +189,11 @@ def _subject(house: House, tab_id: Id | None, visit_id: Id | None) -> Tab | Visi
 
 def _fees(visit: Visit) -> dict[Sold, int]:
     """Only legs of sales and their discounts, so a deposit or a winning can never appear."""
-    days = Day.objects.filter(house=visit.house_id, number__gte=visit.day.number).values("period")
-    legs = Leg.objects.filter(
-        period__in=days, payer=str(visit.id), account__kind__in=[Kind.SALES, Kind.DISCOUNTS]
-    ).exclude(tag__in=Tag.values)
+    legs = (
+        legs_since_arrival(visit)
+        .filter(payer=str(visit.id), account__kind__in=[Kind.SALES, Kind.DISCOUNTS])
+        .exclude(tag__in=Tag.values)
+    )
     fees: Counter[Sold] = Counter()
     for kind, tag, rate, amount in legs.values_list("account__kind", "tag", "tax_rate").annotate(
         Sum("amount")
@@ -222,11 +221,28 @@ def _share_of(
     paid = payments[share - 1]
     if share in shares_receipted(tab) or _total(lines) < 0:
         raise _nothing_left(tab)
-    parts = apportion(min(paid.amount, _total(lines)), [line.amount for line in lines])
+    parts = _own_parts(tab, lines, payments, share) or apportion(
+        min(paid.amount, _total(lines)), [line.amount for line in lines]
+    )
     shared = [
         ReceiptLine(sold=line.sold, amount=part) for line, part in zip(lines, parts, strict=True) if part
     ]
     return shared, [paid]
+
+
+def _own_parts(tab: Tab, lines: list[ReceiptLine], payments: list[Paid], share: int) -> list[int] | None:
+    """If each paid their own: this person's charge and share of the goods, unless already covered."""
+    shares = own_shares(items_of(tab))
+    if [amount for _charge, amount in shares] != [one.amount for one in payments]:
+        return None
+    charge, amount = shares[share - 1]
+    theirs = Sold(charge.tag, charge.tax_rate, charge.label, charge.price)
+    parts = [min(line.amount, charge.amount) if line.sold == theirs else 0 for line in lines]
+    goods = [max(line.amount, 0) if line.sold.tag == Tag.GOODS else 0 for line in lines]
+    if sum(parts) != charge.amount or sum(goods) < amount - charge.amount:
+        return None
+    of_goods = apportion(amount - charge.amount, goods) if any(goods) else goods
+    return [own + shared for own, shared in zip(parts, of_goods, strict=True)]
 
 
 def _contents(

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, Sum
 
 from ledger.accounts import Kind
 from ledger.models import Account
 from tables.games.models import Game, Seat
 from tables.houses.models import House
+from tables.visits.lookup import legs_since_arrival
 from tables.visits.models import Visit
 
 
@@ -49,3 +50,12 @@ def standings(house: House, visits: Sequence[Visit]) -> dict[UUID, Standing]:
 
 def standing_of(house: House, visit: Visit) -> Standing:
     return standings(house, [visit])[visit.id]
+
+
+def kept_apart_from(visit: Visit, kept: int) -> int:
+    """What their account would hold without this visit's deposit, games and purchases."""
+    account = visit.account
+    legs = legs_since_arrival(visit).filter(
+        account__kind=account.kind, account__key=account.key, payer=str(visit.id)
+    )
+    return kept + int(legs.aggregate(sum=Sum("amount", default=0))["sum"])

@@ -7,9 +7,15 @@ from django.urls import reverse
 from tables.books.lines import DRAWER
 from tables.days.closing import count_drawer
 from tables.days.controls import set_count_settings
+from tables.rentals.running import end_rental
 from tables.sales.models import MenuItem, Receipt, Tab
 from tables.sales.paying import Payment
+from tables.visits.arrival import check_in
+from tables.visits.departure import check_out
 from tests.parlor.desk.conftest import Terminal
+from tests.shop import ON_ACCOUNT, Shop
+from tests.tables.rentals.scenes import BY_PERSON, at, rent
+from tests.tables.scenes import SCORES, member_of, policies
 from tests.till import Till
 
 
@@ -108,3 +114,50 @@ def test_whoever_counts_blind_does_not_see_the_cashless_takings_at_the_close(sho
 
     assert "4,200" in get(shop.manager, "desk:close", count["id"]).text
     assert "4,200" not in get(shop.clerk, "desk:close", count["id"]).text
+
+
+def test_each_pays_for_their_own_time_and_their_receipt_lists_only_that(shop, till):
+    with at(0):
+        rental = rent(shop, terms=BY_PERSON, people=3, classes=["学生"])
+    with at(60):
+        tab = end_rental(shop.clerk, rental_id=rental)["tab"]
+        till.sell(beer=1, tea=1, tab_id=tab)
+        form = get(shop.clerk, "sales:pay", tab, query="?own").context["form"]
+        assert [row["amount"].value() for row in form.rows()] == [550, 650, 650]
+        typed = {field.name: field.value() for field in form if field.value() is not None}
+        assert is_recorded(send(shop.clerk, "sales:pay", tab, query="?own", **typed))
+
+        for share, (line, price) in {2: ("2人目", 400), 1: ("1人目 学生", 300), 3: ("3人目", 400)}.items():
+            listed = {one.sold.label: one.amount for one in till.receipt(tab_id=tab, share=share).lines}
+            assert listed == {f"貸卓 {line} 1時間": price, "ビール": 200, "お茶": 50}
+    assert shop.faults() == []
+
+
+@pytest.mark.parametrize(("typed", "printed"), [("見本 様", "見本 様"), ("見本商事 御中", "見本商事 御中")])
+def test_an_addressee_has_one_title(shop, till, typed, printed):
+    till.receipt(tab_id=till.sold(beer=1), addressee=typed)
+
+    assert f">{printed}</p>" in get(shop.clerk, "sales:receipt", Receipt.objects.get().id).text
+
+
+def test_checkout_warns_of_an_earlier_debt_and_not_of_this_visits_fees(db):
+    shop = Shop(ON_ACCOUNT).open()
+    policies(shop, credit_limit=10_000)
+    guests = shop.party(deposit=0)
+    shop.finish(shop.start(guests), scores=SCORES)
+    loser = min(guests, key=shop.balance_of)
+    debt = -shop.balance_of(loser)
+    assert debt > 0
+    assert "未収金" not in get(shop.clerk, "desk:checkout", loser).text
+
+    check_out(shop.manager, visit_id=loser, keep=True)
+    again = check_in(shop.manager, member_id=member_of(loser), rates=["ten5"], deposit=0, confirm=True)["id"]
+    Till(shop).sell(beer=1, visit_id=again, at_checkout=True)
+    assert f"未収金が {debt:,}" in get(shop.clerk, "desk:checkout", again).text
+
+
+def test_the_daily_report_links_only_managers_to_its_files(shop):
+    files = [reverse("office:report-day", args=[shop.day.id, format]) for format in ("csv", "xlsx")]
+
+    assert all(file in get(shop.manager, "desk:report", shop.day.id).text for file in files)
+    assert not any(file in get(shop.clerk, "desk:report", shop.day.id).text for file in files)
