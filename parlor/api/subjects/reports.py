@@ -67,7 +67,7 @@ class Absence(Query):
     visits: Whole = people.REGULAR_VISITS
 
 
-class Figures(Shape):
+class PeriodFigures(Shape):
     days: int
     sales: int
     sold: dict[str, int] = Field(description="By kind of sale, before discounts.")
@@ -95,12 +95,12 @@ class Figures(Shape):
 class Summary(Shape):
     first: datetime.date
     last: datetime.date
-    figures: Figures
+    figures: PeriodFigures
     imported_games: int
 
 
 class ReportDates(Shape):
-    dates: dict[datetime.date, Figures]
+    dates: dict[datetime.date, PeriodFigures]
 
 
 class CrewLine(Shape):

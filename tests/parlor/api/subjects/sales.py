@@ -1,6 +1,7 @@
 """The menu, bills, refunds and receipts."""
 
 from tables.sales.models import Item
+from tests.parlor.api.client import Api
 
 FOR_MANAGERS = (
     *("add_menu_item", "save_menu_item", "retire_menu_item"),
@@ -16,6 +17,8 @@ def prepare(at):
     at.card = do("cashless-methods/", {"name": "カード"})["id"]
     at.tax_rates = do("tax-rates/", NEW_RATES)["id"]
     order = {"items": [{"item": at.drink, "quantity": 2}]}
+    # The clerk sells them, and so may cancel or refund them without approval.
+    do = Api(at.shop.clerk).do
     at.unpaid = do("sales/", order)["id"]
     at.paid, receipted = (do("sales/", {**order, "payments": [{"method": at.card}]})["id"] for _ in range(2))
     at.receipt = do("receipts/", {"tab": receipted, "addressee": "見本商事"})["id"]
