@@ -85,7 +85,7 @@ def test_top_ups_and_sell_backs_move_the_running_balance(shop):
 
 def test_more_tokens_than_the_books_hold_go_out_once_confirmed(shop):
     guest = shop.arrive("A")
-    with refused("needs_confirmation", "191"):
+    with refused("needs_confirmation", "192"):
         top_up(shop.clerk, visit_id=guest, tokens={"card": 192})
     top_up(shop.clerk, visit_id=guest, tokens={"card": 192}, confirm=True)
     assert shop.report()["tokens"]["card"]["expected"] == -1
