@@ -110,6 +110,8 @@ def switch_house(request: StaffRequest) -> HttpResponse:
 
 def _other_posts(request: StaffRequest) -> QuerySet[Staff]:
     """A PIN is good for one house; only the person who gave the password moves between houses."""
-    posts = Staff.objects.filter(user_id=request.user.pk, is_active=True).exclude(pk=request.staff.pk)
-    own = request.staff.user_id == request.user.pk
-    return posts.select_related("house").order_by("house__name") if own else posts.none()
+    user_id = request.staff.user_id
+    if user_id is None or user_id != request.user.pk:
+        return Staff.objects.none()
+    posts = Staff.objects.filter(user_id=user_id, is_active=True).exclude(pk=request.staff.pk)
+    return posts.select_related("house").order_by("house__name")
