@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from tables.books.lines import DRAWER
-from tables.days.closing import count_drawer
+from tables.days.closing import close_day, count_drawer
 from tables.days.controls import set_count_settings
 from tables.rentals.running import end_rental
 from tables.sales.models import MenuItem, Receipt, Tab
@@ -15,7 +15,7 @@ from tables.visits.departure import check_out
 from tests.parlor.desk.conftest import Terminal
 from tests.shop import ON_ACCOUNT, Shop
 from tests.tables.rentals.scenes import BY_PERSON, at, rent
-from tests.tables.scenes import SCORES, member_of, policies
+from tests.tables.scenes import SCORES, exact_count, member_of, policies
 from tests.till import Till
 
 
@@ -161,3 +161,12 @@ def test_the_daily_report_links_only_managers_to_its_files(shop):
 
     assert all(file in get(shop.manager, "desk:report", shop.day.id).text for file in files)
     assert not any(file in get(shop.clerk, "desk:report", shop.day.id).text for file in files)
+
+
+def test_a_terminals_shortfall_heads_the_daily_report_though_the_drawer_is_right(shop, till):
+    till.sold(Payment(till.card), beer=1)
+    day = shop.day.id
+    close_day(shop.manager, **exact_count(shop), cashless={str(till.card): 500}, note="端末を確認")
+
+    headline = get(shop.manager, "desk:report", day).text.partition("</dl>")[0]
+    assert "−100" in headline
