@@ -9,6 +9,7 @@ import re
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from types import SimpleNamespace
 from typing import Any, cast
@@ -50,49 +51,66 @@ AN_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
 Values = dict[str, Any]
 
 
-def house_with_history(days: int, *, last: date | None = None, login: str = "owner") -> Staff:
-    """The owner of a house with `days` closed days of 40 games, ending yesterday unless `last` says when."""
+@dataclass(frozen=True)
+class Style:
+    preset: str
+    rate: str
+    cards_returned: int | None
+
+
+CUSTODIES = {"table": Style("hanchan-three-rates", "ten5", 9), "account": Style("no-rate", "no-rate", None)}
+
+
+def house_with_history(
+    days: int, *, last: date | None = None, login: str = "owner", custody: str = "table"
+) -> Staff:
+    """The owner of a house with `days` closed days of 40 games, ending yesterday unless `last` says when.
+
+    Under account custody the same guests come every day, which gives their accounts the longest history.
+    """
+    style, on_table = CUSTODIES[custody], custody == "table"
     last = last or clock.now().astimezone(ZONE).date() - timedelta(1)
     opening = datetime.combine(last - timedelta(days - 1), OPENING_TIME, ZONE)
     with transaction.atomic(), clock.set_to(opening - timedelta(1)):
         owner = found_house(
             name=f"サンプル雀荘 {days}",
-            profile_text=preset_text("hanchan-three-rates"),
+            profile_text=preset_text(style.preset),
             tables=TABLES,
             owner=User.objects.create(username=login),
             owner_name="見本オーナー",
-            stock={"card": 2000},
+            stock={"card": 2000} if on_table else {},
         )
         members = [
             add_member(Caller(owner), details=MemberDetails(f"見本 {number}"))["id"]
-            for number in range(GROUPS * GUESTS_A_DAY)
+            for number in range(GROUPS * GUESTS_A_DAY if days else GUESTS_A_DAY)
         ]
-        groups = [members[start::GROUPS] for start in range(GROUPS)]
+        groups = [members[start::GROUPS] for start in range(GROUPS if on_table else 1)]
         for played in range(min(days, 2)):
-            _play_day(Caller(owner), opening + timedelta(played), groups[0])
+            _play_day(Caller(owner), opening + timedelta(played), groups[0], style)
     if days > 2:
         _repeat_last_day(House.objects.get(pk=owner.house_id), days - 2, groups)
     return Staff.objects.select_related("house").get(pk=owner.pk)
 
 
-def _play_day(caller: Caller, opening: datetime, members: list[str]) -> None:
+def _play_day(caller: Caller, opening: datetime, members: list[str], style: Style) -> None:
     """Every balance but the safe's ends as it began, which is what lets the day be repeated."""
     tables = list(Table.objects.filter(house=caller.staff.house))
+    returned = {"card": style.cards_returned} if style.cards_returned else None
     with clock.set_to(opening):
         day_id = open_day(caller, float=50_000)["id"]
         move_cash(caller, amount=-800, reason="氷", category="food")
     for party in range(PARTIES):
         now, guests = opening + party * GAME, members[4 * party : 4 * party + 4]
         with clock.set_to(now):
-            visits = [check_in(caller, member_id=member, rates=["ten5"])["id"] for member in guests]
+            visits = [check_in(caller, member_id=member, rates=[style.rate])["id"] for member in guests]
         for _game in range(GAMES_A_PARTY):
             with clock.set_to(now):
-                game = start_game(caller, table_id=tables[party].id, rate="ten5", visit_ids=visits)["id"]
+                game = start_game(caller, table_id=tables[party].id, rate=style.rate, visit_ids=visits)["id"]
             with clock.set_to(now := now + GAME):
                 record_result(caller, game_id=game, outcome=parse_outcome({"scores": SCORES}))
         with clock.set_to(now):
             for visit in visits:
-                check_out(caller, visit_id=visit, tokens={"card": 9})
+                check_out(caller, visit_id=visit, tokens=returned)
     with clock.set_to(now):
         report = report_of(Day.objects.get(pk=day_id))
         tokens = {kind: row["expected"] for kind, row in report["tokens"].items()}
@@ -109,8 +127,8 @@ def _repeat_last_day(house: House, times: int, groups: list[list[str]]) -> None:
             Day.objects.filter(pk=pending.pk).update(number=F("number") + times)
             Period.objects.filter(pk=pending.period_id).update(number=F("number") + times)
             for turn in range(1, times + 1):
-                guests = dict(zip(groups[0], groups[turn % GROUPS], strict=True))
-                copier.copy(turn, guests, are_new=turn < GROUPS)
+                guests = dict(zip(groups[0], groups[turn % len(groups)], strict=True))
+                copier.copy(turn, guests, are_new=turn < len(groups))
             copier.bring_caches_up_to_date(times)
     finally:
         triggers.install(connection)
