@@ -32,6 +32,7 @@ WAYS_IN = ("/sign-in/", "/kiosk/", "/kiosk/pair/")
 NOT_FOUND = ("no such record", "not on the menu")
 MARK = "Zq7"
 AN_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
+NO_ID = "00000000-0000-4000-8000-000000000000"
 FILTERS = ("day", "member", "visit", "table", "staff", "tab")
 
 
@@ -129,6 +130,10 @@ class Walk:
             if self.secrets & set(AN_ID.findall(tried.partition("?")[0])):
                 # The API reads the body first; its own tests send each route a good one.
                 is_refused = _is_not_found(response) or (route.is_api and response.status_code == 400)
+                if not (is_refused or route.is_api or tried == address):
+                    # Their own record may be refused first, and then a made-up id fares no differently.
+                    made_up = AN_ID.sub(lambda id: NO_ID if id[0] in self.secrets else id[0], tried)
+                    is_refused = not _is_not_found(self.ask(stranger, method, made_up, form))
                 self.require(is_refused or response.status_code == 405, response, "reached our record")
 
     def ask(self, visitor, method, address, form=None, **how):
