@@ -96,7 +96,8 @@ class Hire:
     def charge(self, ended_at):
         units = 0
         for joined_at, left_at in self.people.values():
-            start, end = max(joined_at or self.started_at, self.started_at), left_at or ended_at
+            start = max(joined_at or self.started_at, self.started_at)
+            end = min(left_at or ended_at, ended_at)
             overlaps = (min(end, until or end) - max(start, since) for since, until in self.pauses)
             played = end - start - sum((one for one in overlaps if one > timedelta()), timedelta())
             units += max(0, -(-played // RENTAL_UNIT))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from rules.tariffs import Per, Terms
-from tables.rentals import bookings, people, running, tariffs
+from tables.rentals import bookings, contacts, people, running, tariffs
 from tables.rentals.models import Booking, Rental, Renter
 from tests.simulation.model import RENTAL_UNIT, Bill, Hire
 from tests.simulation.steps import step
@@ -93,7 +93,9 @@ def end_a_rental(run):
 @step(1)
 def book(run):
     starts_at = run.now + timedelta(minutes=run.pick([5, 300, 1500]))
-    details = bookings.BookingDetails(run.pick(run.rented_tables).id, "見本組", starts_at, 60)
+    details = bookings.BookingDetails(
+        run.pick(run.rented_tables).id, f"見本組{next(run.serial)}", starts_at, 60
+    )
     booking = run.ask(bookings.add_booking, details=details, weeks=run.pick([1, 2]), confirm=True)["id"]
     run.ask(bookings.edit_booking, booking_id=booking, details=replace(details, minutes=90), confirm=True)
 
@@ -104,6 +106,8 @@ def drop_a_booking(run):
     run.ask(run.pick([bookings.cancel_booking, bookings.mark_no_show]), booking_id=booking)
     if run.chance(0.4):
         run.ask(bookings.restore_booking, booking_id=booking)
+    elif run.chance(0.5):
+        run.ask(contacts.erase_booking_contact, booking_id=booking)
 
 
 def _rental(run):
