@@ -62,6 +62,7 @@ def unlocked():
 class _Hold:
     def __init__(self):
         self.reached, self.released, self.thread = threading.Event(), threading.Event(), None
+        self.has_read = False
 
     def run(self, job):
         self.thread = threading.current_thread()
@@ -74,8 +75,10 @@ class _Hold:
             self.released.wait(PATIENCE_SECONDS)
 
     def _before_statement(self, execute, sql, *more):
-        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+        # On SQLite, a transaction that begins after the checks already shuts the other terminal out.
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")) or (self.has_read and sql.startswith("BEGIN")):
             self.wait_here()
+        self.has_read |= sql.startswith("SELECT")
         return execute(sql, *more)
 
 

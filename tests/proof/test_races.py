@@ -222,8 +222,9 @@ def test_a_race_comes_out_right_and_only_because_of_its_protections(play, contro
     assert shop.faults() == []
 
     for control, other in zip(controls, others, strict=True):
-        with control(), pytest.raises(WentWrong):
+        with control(), pytest.raises(WentWrong) as failure:
             play(other)
+        assert "database is locked" not in str(failure.value)
 
 
 def test_parallel_guesses_do_not_outrun_the_pin_limit(shop):
