@@ -20,7 +20,7 @@ from benchmarks.servers import HOST, Wire, children_of, cpu_seconds, running
 from benchmarks.terminal import Terminal
 from benchmarks.workers import load_average
 
-THREADS, POLLS = 8, 100
+THREADS, POLLS = 8, 40
 WRITES = ("check-in", "start", "result", "checkout")
 
 
