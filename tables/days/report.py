@@ -107,8 +107,9 @@ def crew_figures(day: Day, totals: list[Total]) -> dict[str, dict[str, int]]:
 def _visitors(day: Day) -> dict[str, int]:
     guests = Visit.objects.filter(crew=None, is_cancelled=False)
     came_before = guests.filter(member=OuterRef("member"), day__number__lt=day.number)
+    is_new = ~Q(Exists(came_before)) & Q(member__is_imported=False)
     return guests.filter(day=day).aggregate(
-        visitors=Count("id"), new_visitors=Count("member", distinct=True, filter=~Q(Exists(came_before)))
+        visitors=Count("id"), new_visitors=Count("member", distinct=True, filter=is_new)
     )
 
 

@@ -118,7 +118,9 @@ def import_members(write: Write, *, rows: Sequence[MemberRow], digest: str) -> A
         raise BadRows(findings.problems)
     # In order, so that the indexes grow at one end.
     ids = sorted(uuid.uuid4().hex for _row in plan.new)
-    insert_rows(Member(house=write.house, created_at=write.now), _STORED, _stored(plan, ids))
+    insert_rows(
+        Member(house=write.house, created_at=write.now, is_imported=True), _STORED, _stored(plan, ids)
+    )
     balances = {uuid.UUID(id): row.balance for id, row in zip(ids, plan.new, strict=True) if row.balance}
     _post_openings(write, list((balances | plan.late_balances).items()))
     kept, owed = totals(plan.balances)

@@ -20,7 +20,7 @@ from tables.writing.path import Answer, Write, use_case
 
 _FILLED_IF_EMPTY = (
     *("reading", "nickname", "phone", "pin_hash", "born_on"),
-    *("age_checked", "bar_reason", "fee_class_id", "usual_rates"),
+    *("age_checked", "bar_reason", "fee_class_id", "usual_rates", "is_imported"),
 )
 
 

@@ -20,6 +20,8 @@ class Member(HouseRecord):
     age_checked = models.BooleanField(default=False)
     bar_reason = models.TextField(blank=True)
     fee_class = models.ForeignKey("tables.Offer", models.PROTECT, null=True, blank=True, related_name="+")
+    # They came before these books began, so they are never a new guest.
+    is_imported = models.BooleanField(default=False)
     usual_rates = models.JSONField(default=list)
     last_visit_at = models.DateTimeField(null=True)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")

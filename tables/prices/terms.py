@@ -126,7 +126,9 @@ def _free_game(
         if perk.ends_at and started_at < perk.ends_at:
             return Reduction(kind=Discount.PASS, amount=0, offer=perk.offer_id, perk=perk.id)
     today = earlier.filter(Q(game__day=day) | Q(payer=payer))
-    first_of = {House.FirstGame.NEW_MEMBER.value: earlier, House.FirstGame.EACH_VISIT.value: today}
+    first_of = {House.FirstGame.EACH_VISIT.value: today}
+    if payer.member and not payer.member.is_imported:
+        first_of[House.FirstGame.NEW_MEMBER.value] = earlier
     if house.first_game in first_of and not first_of[house.first_game].exists():
         return Reduction(kind=Discount.FIRST_GAME, amount=0)
     if house.free_after_games and today.count() >= house.free_after_games:

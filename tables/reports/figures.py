@@ -148,7 +148,7 @@ def guest_visits(day_ids: Sequence[object]) -> QuerySet[Any]:
     guests = Visit.objects.filter(member__isnull=False, is_cancelled=False)
     own = Visit.objects.filter(member=OuterRef("member"), is_cancelled=False)
     visits: QuerySet[Any] = guests.filter(day__in=day_ids).annotate(
-        is_new=~Exists(own.filter(day__number__lt=OuterRef("day__number"))),
+        is_new=~Exists(own.filter(day__number__lt=OuterRef("day__number"))) & Q(member__is_imported=False),
         came_back=Exists(own.filter(day__date__gt=OuterRef("day__date"))),
     )
     return visits

@@ -14,6 +14,9 @@ from tables.imports import members as importing
 from tables.members.credit import kept_for, settle_account
 from tables.members.search import search_members
 from tables.models import Member
+from tables.prices.policies import Policies, set_policies
+from tables.reports.figures import guest_visits
+from tables.visits.arrival import check_in
 from tests.parlor.office.imports.files import places, take, workbook
 from tests.shop import Shop
 
@@ -195,3 +198,12 @@ def test_wrong_opening_balances_are_reversed_between_days_and_imported_again(db)
 
     assert take(shop, "members", CLEAN).problems == []
     assert (register(shop), shop.faults()) == (EXPECTED, [])
+
+
+def test_an_imported_member_is_no_new_guest_and_gets_no_newcomers_free_game(shop):
+    take(shop, "members", "name\n常連")
+    set_policies(shop.manager, policies=Policies(first_game="new_member"))
+    regular = check_in(shop.clerk, member_id=Member.objects.get().id, rates=["ten5"])["id"]
+    result = shop.finish(shop.start([regular, *shop.party("BCD")]), top=0)
+    assert result["discounts"] == [0, 300, 300, 300]
+    assert shop.report()["new_visitors"] == guest_visits([shop.day.id]).filter(is_new=True).count() == 3
