@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import pgettext_lazy
 
@@ -80,10 +80,7 @@ def new_key() -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, url_name: str, label: str, exact: bool = False) -> str:
     """A link that is marked on its own page and, unless `exact`, on the pages below it."""
-    try:
-        url, here = reverse(url_name), context.request.path
-    except NoReverseMatch:
-        return ""
+    url, here = reverse(url_name), context.request.path
     is_current = here == url if exact else here.startswith(url)
     return format_html(
         '<a href="{}" aria-current="page">{}</a>' if is_current else '<a href="{}">{}</a>', url, label
