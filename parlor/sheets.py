@@ -11,6 +11,7 @@ from django.urls import reverse
 from django_htmx.http import trigger_client_event
 
 from parlor.access import StaffRequest
+from parlor.desk.board import board_page
 from parlor.forms import ActionForm
 from tables.days.opening import current_day
 from tables.writing.path import Answer
@@ -21,8 +22,6 @@ def show_sheet(request: StaffRequest, template: str, context: dict[str, Any]) ->
     context = {"day": current_day(request.house), **context}
     if request.htmx:
         return render(request, template, context)
-    from parlor.desk.board import board_page  # The board itself opens sheets.
-
     sheet = render_to_string(template, context, request)
     return board_page(request, {"open_sheet": sheet, "sheet_home": reverse("desk:board")})
 

@@ -22,8 +22,7 @@ from tables.members.register import MemberDetails, add_member, bar_member, edit_
 from tables.members.search import members_of, namesakes, search_members
 from tables.models import Member, Offer, Pairing, Visit
 from tables.records import find
-from tables.writing.keys import was_answered
-from tables.writing.path import Answer, Caller
+from tables.writing.path import Answer, Caller, was_answered
 
 _DETAILS = [field.name for field in fields(MemberDetails) if field.name != "card_code"]
 

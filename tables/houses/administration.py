@@ -1,7 +1,6 @@
 """Changing a house's settings, its staff and their ways in."""
 
 from collections.abc import Mapping
-from zoneinfo import available_timezones
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -14,6 +13,7 @@ from tables.houses.api_tokens import issue_api_token
 from tables.houses.models import ApiToken, House, Role, Staff, User
 from tables.houses.pins import LOCK_TIME, forget_tries, take_a_try
 from tables.houses.staffing import new_user, require_power_over
+from tables.houses.time_zones import require_time_zone
 from tables.records import Id, find
 from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
@@ -28,8 +28,8 @@ def changes(record: object, values: Mapping[str, object]) -> dict[str, list[obje
 
 @use_case(Role.MANAGER)
 def set_house_settings(write: Write, *, name: str, time_zone: str) -> Answer:
-    if time_zone != write.house.time_zone and time_zone not in available_timezones():
-        raise BadInput("unknown_time_zone", _("There is no such time zone."), "time_zone")
+    if time_zone != write.house.time_zone:
+        require_time_zone(time_zone)
     values = {"name": limits.checked_name(name), "time_zone": time_zone}
     write.details = changes(write.house, values)
     House.objects.filter(pk=write.house.id).update(**values)

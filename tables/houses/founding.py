@@ -1,10 +1,6 @@
 """Creating a house: the one write that has no house to lock yet."""
 
 from collections.abc import Mapping
-from functools import cache
-from zoneinfo import available_timezones
-
-from django.utils.translation import gettext as _
 
 from ledger.books import open_book
 from ledger.locking import write_transaction
@@ -12,14 +8,11 @@ from ledger.models import Period
 from tables import clock, limits
 from tables.days.drawer import receive_tokens
 from tables.days.models import Day
-from tables.errors import BadInput
 from tables.floor.tables import add_tables
 from tables.houses.models import House, Role, Staff, User
 from tables.houses.rule_sets import add_rule_set
+from tables.houses.time_zones import require_time_zone
 from tables.writing.path import Caller
-
-# Listing them opens every zone's file.
-_time_zones = cache(available_timezones)
 
 
 def found_house(
@@ -34,8 +27,7 @@ def found_house(
     is_sample: bool = False,
 ) -> Staff:
     """Create a house with its rules, tables and opening stock, and return its owner's post."""
-    if time_zone not in _time_zones():
-        raise BadInput("unknown_time_zone", _("There is no such time zone."), "time_zone")
+    require_time_zone(time_zone)
     with write_transaction():
         book = open_book()
         house = House.objects.create(

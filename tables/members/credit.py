@@ -20,6 +20,12 @@ def kept_for(house: House, account: Ref) -> int:
     return -balance(house.book_id, account)
 
 
+def require_kept(kept: int, paid_out: int, field: str = "amount") -> None:
+    if paid_out > kept:
+        message = _("The account holds only %(kept)s.") % {"kept": f"{max(kept, 0):,}"}
+        raise BadInput("more_than_kept", message, field)
+
+
 def require_debt_allowed(write: Write, kept: int) -> None:
     if -kept > write.house.credit_limit:
         message = _("A debt of %(debt)s is over the limit of %(limit)s, and needs a manager's approval.")
@@ -35,9 +41,8 @@ def settle_account(write: Write, *, person_id: Id, amount: int) -> Answer:
     write.require_open_day()
     person = _member_or_crew(write, person_id)
     kept = kept_for(write.house, person.account)
-    if amount < 0 and -amount > kept:
-        message = _("The account holds only %(kept)s.") % {"kept": f"{max(kept, 0):,}"}
-        raise BadInput("more_than_kept", message, "amount")
+    if amount < 0:
+        require_kept(kept, -amount)
     flow = CashFlow.CREDIT if isinstance(person, Member) else CashFlow.CREW
     lines = [cash_in(amount, flow), Line(person.account, -amount, tag="repaid")]
     write.post(EntryKind.ACCOUNT_PAYMENT, lines, subject=person.id, facts={"amount": amount})

@@ -18,11 +18,11 @@ from tables.houses.models import House, Role
 from tables.reports.models import AccountName
 from tables.reports.spans import Span
 from tables.sales.models import CashlessMethod, TaxRates
+from tables.sales.tax import USUAL_REDUCED_RATE
 from tables.writing.path import Answer, Write, use_case
 
 ENCODING = "cp932"
 UNTAXED = "対象外"
-REDUCED_RATE = 8
 # 弥生 measures in bytes of Shift-JIS, and cuts off what is longer.
 MOST_BYTES = {"account": 24, "sub_account": 24, "yayoi_tax": 32, "money_forward_tax": 32}
 
@@ -83,7 +83,7 @@ def headings_of(house: House) -> list[str]:
         f"cashless:{one.id}" for one in CashlessMethod.objects.filter(house=house).order_by("position")
     ]
     dated = TaxRates.objects.filter(house=house).values_list("standard", "reduced")
-    rates = sorted({house.tax_rate, REDUCED_RATE}.union(*dated) - {0}, reverse=True)
+    rates = sorted({house.tax_rate, USUAL_REDUCED_RATE}.union(*dated) - {0}, reverse=True)
     headings = list(DEFAULT_ACCOUNTS)
     after_cashless = headings.index("cashless") + 1
     return [
@@ -108,7 +108,7 @@ def own_names(house: House) -> dict[str, Name]:
 def default_name(heading: str, own: Mapping[str, Name]) -> Name:
     kind, _colon, detail = heading.partition(":")
     if kind == "tax":
-        if int(detail) == REDUCED_RATE:
+        if int(detail) == USUAL_REDUCED_RATE:
             return Name("", "", "課税売上込軽減8%", "課税売上 (軽)8%")
         return Name("", "", f"課税売上込{detail}%", f"課税売上 {detail}%")
     if heading in DEFAULT_ACCOUNTS:

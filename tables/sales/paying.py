@@ -13,7 +13,7 @@ from tables import limits
 from tables.books.kinds import CashFlow, EntryKind
 from tables.books.lines import cash_in
 from tables.errors import BadInput, Conflict, NotFound
-from tables.members.credit import kept_for, require_debt_allowed
+from tables.members.credit import kept_for, require_debt_allowed, require_kept
 from tables.members.register import find_member
 from tables.records import Id, find
 from tables.sales.lines import sales_legs
@@ -154,6 +154,5 @@ def _require_funds(write: Write, paid: Sequence[Paid]) -> None:
             visit = Visit.objects.get(pk=visit_id)
             # The tokens that they bought stand against the debt, as a deposit on account does.
             require_debt_allowed(write, kept - amount + (max(visit.funds, 0) if visit.holds_tokens else 0))
-        elif amount > kept:
-            message = _("The account holds only %(kept)s.") % {"kept": f"{max(kept, 0):,}"}
-            raise BadInput("more_than_kept", message, "member")
+        else:
+            require_kept(kept, amount, "member")

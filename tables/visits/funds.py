@@ -14,7 +14,7 @@ from tables.books.counter import (
 from tables.books.kinds import CashFlow, EntryKind
 from tables.books.lines import Tokens, cash_in, tokens_handed_out, tokens_taken_back, value_of
 from tables.errors import BadInput
-from tables.members.credit import kept_for, require_debt_allowed
+from tables.members.credit import kept_for, require_debt_allowed, require_kept
 from tables.records import Id
 from tables.visits.arrival import refuse_tokens_on_account
 from tables.visits.departure import return_warnings
@@ -61,9 +61,8 @@ def sell_back(
     write.require_open_day()
     if visit.holds_tokens:
         confirm_warnings(return_warnings(write, visit, tokens), confirm)
-    elif amount > (kept := kept_for(write.house, visit.account)):
-        message = _("The account holds only %(kept)s.") % {"kept": f"{max(kept, 0):,}"}
-        raise BadInput("more_than_kept", message, "amount")
+    else:
+        require_kept(kept_for(write.house, visit.account), amount)
     taken = tokens_taken_back(tokens, faces) if visit.holds_tokens else [on_account(visit, -amount)]
     lines = [cash_in(-amount, CashFlow.PAYOUTS), *taken]
     post_to_visit(write, visit, EntryKind.SELL_BACK, lines, funds=-amount, returned=tokens)

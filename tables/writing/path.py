@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec
 from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
@@ -143,6 +143,11 @@ def plain(value: object) -> Any:
     return json.loads(_to_json(value))
 
 
+def was_answered(caller: Caller) -> bool:
+    """Whether this is a resend, for a screen whose own warnings the first request would now set off."""
+    return bool(caller.key) and str(caller.key).isprintable() and _stored_key(caller).exists()
+
+
 def _begin(caller: Caller) -> Write:
     lock_book(caller.staff.house.book_id)
     day = Day.objects.select_related("house", "period").get(house_id=caller.staff.house_id, closed_at=None)
@@ -163,8 +168,7 @@ def _earlier_answer(caller: Caller, fingerprint: str) -> Answer | None:
     if len(caller.key) > KEY_LENGTH or not caller.key.isprintable():
         message = _("An idempotency key is at most %(most)s printable characters.") % {"most": KEY_LENGTH}
         raise BadInput("bad_key", message)
-    keys = WriteKey.objects.filter(house_id=caller.staff.house_id, caller=_scope(caller), key=caller.key)
-    for first_fingerprint, answer in keys.values_list("fingerprint", "answer"):
+    for first_fingerprint, answer in _stored_key(caller).values_list("fingerprint", "answer"):
         if first_fingerprint != fingerprint:
             raise Conflict(
                 "key_reused",
@@ -202,6 +206,10 @@ def _audit(write: Write, action: str, day: Day, subject: str | None) -> None:
         details=plain(write.details),
         at=write.now,
     )
+
+
+def _stored_key(caller: Caller) -> QuerySet[WriteKey]:
+    return WriteKey.objects.filter(house_id=caller.staff.house_id, caller=_scope(caller), key=caller.key)
 
 
 def _scope(caller: Caller) -> UUID:

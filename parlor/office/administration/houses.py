@@ -1,7 +1,6 @@
 """This house's settings, and an owner's further houses."""
 
 from functools import cache
-from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import messages
@@ -20,13 +19,14 @@ from parlor.setup.house_form import HouseForm
 from tables import limits
 from tables.errors import Conflict, Refusal
 from tables.houses.administration import confirm_password, houses_owned_by, set_house_settings
+from tables.houses.time_zones import time_zones
 from tables.models import Role, Staff
 from tables.writing.path import Answer, Caller
 
 
 @cache
 def _time_zones() -> list[tuple[str, str]]:
-    return [(zone, zone) for zone in sorted(available_timezones())]
+    return [(zone, zone) for zone in sorted(time_zones())]
 
 
 class SettingsForm(ActionForm):
