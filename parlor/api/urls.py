@@ -19,9 +19,13 @@ in_a_house = [
     path("", include("parlor.api.subjects.stock")),
     path("", include("parlor.api.subjects.reports")),
     path("", include("parlor.api.subjects.kiosks")),
+    path("", include("parlor.api.subjects.tariffs")),
     path("", include("parlor.api.subjects.rentals")),
+    path("", include("parlor.api.subjects.bookings")),
+    path("", include("parlor.api.subjects.menu")),
     path("", include("parlor.api.subjects.sales")),
-    path("", include("parlor.scoresheet.api")),
+    path("", include("parlor.api.subjects.receipts")),
+    path("", include("parlor.api.subjects.score_sheets")),
 ]
 
 urlpatterns = [

@@ -1,4 +1,4 @@
-"""Rentals, and the routes of their tariffs and bookings."""
+"""Tables rented by time, and the people at them."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -19,8 +19,8 @@ from parlor.api.shapes import (
     StrictBool,
     Whole,
 )
+from parlor.api.subjects.tariffs import Quote, quote_of
 from parlor.api.views import Call
-from parlor.rentals import bookings_api, tariffs_api
 from tables import clock
 from tables.records import find
 from tables.rentals import models, people, running
@@ -96,7 +96,7 @@ class Renter(Named):
     left_at: LocalTime | None
 
 
-class Rental(Named, tariffs_api.Quote):
+class Rental(Named, Quote):
     table: UUID
     tab: UUID
     booking: UUID | None
@@ -119,7 +119,7 @@ def _rows(call: Call, rentals: Sequence[models.Rental]) -> list[dict[str, Any]]:
                 **{name: getattr(rental, name) for name in plain},
                 **{"table": rental.table_id, "tab": rental.tab_id, "booking": rental.booking_id},
                 **{"is_paused": meter.is_paused, "minutes": meter.minutes, "people": meter.renters},
-                **tariffs_api.quote_of(meter.bill),
+                **quote_of(meter.bill),
             }
         )
     return rows
@@ -153,4 +153,4 @@ routes.action(
     RENTER, people.correct_renter, RenterCorrection, RenterChanged, "Correct a person", method="put"
 )
 
-urlpatterns = [*tariffs_api.routes.urlpatterns(), *routes.urlpatterns(), *bookings_api.routes.urlpatterns()]
+urlpatterns = routes.urlpatterns()

@@ -1,4 +1,4 @@
-"""The API's tariffs and quotes."""
+"""Rental tariffs, and quotes under them."""
 
 import re
 import unicodedata
@@ -165,3 +165,5 @@ routes.action(
 routes.action(
     f"{TARIFF}retire/", tariffs.retire_tariff, Body, Identified, "Retire a tariff", role=Role.MANAGER
 )
+
+urlpatterns = routes.urlpatterns()

@@ -1,4 +1,4 @@
-"""The API's bookings. A group arrives by starting a rental that names its booking."""
+"""Bookings. A group arrives by starting a rental that names its booking."""
 
 from datetime import datetime, time
 from typing import Any, Literal
@@ -98,3 +98,5 @@ routes.action(
     "Erase the name and phone number",
     role=Role.MANAGER,
 )
+
+urlpatterns = routes.urlpatterns()

@@ -1,4 +1,4 @@
-"""A game's score sheet in the API."""
+"""A game's score sheet."""
 
 from typing import Any
 from uuid import UUID

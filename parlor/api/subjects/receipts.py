@@ -1,0 +1,126 @@
+"""Receipts, and who issues them."""
+
+import datetime
+from uuid import UUID
+
+from pydantic import Field
+
+from parlor.api.routes import CREATED, Routes
+from parlor.api.shapes import Body, Id, Identified, LocalTime, Shape, Whole
+from parlor.api.views import Call
+from parlor.sales.wording import worded_lines
+from tables.models import Role
+from tables.records import find
+from tables.sales import issuer, models, receipts
+
+routes = Routes("Sales")
+RECEIPT = "receipts/<uuid:receipt_id>/"
+
+
+class NewReceiptSettings(Body):
+    issuer: str = ""
+    registration: str = Field("", examples=["T1234567890123"])
+    contact: str = ""
+    footer: str = ""
+    paper: models.ReceiptSettings.Paper = models.ReceiptSettings.Paper.WIDE
+
+
+class NewReceipt(Body):
+    tab_id: Id | None = Field(None, alias="tab")
+    visit_id: Id | None = Field(None, alias="visit")
+    share: Whole | None = Field(None, description="For one of the tab's payments, counting from 1.")
+    addressee: str = ""
+
+
+class ReceiptSettings(Shape):
+    issuer: str
+    registration: str
+    contact: str
+    footer: str
+    paper: models.ReceiptSettings.Paper
+
+
+class ReceiptItem(Shape):
+    label: str
+    amount: int
+    tax_rate: int
+
+
+class ReceiptTax(Shape):
+    rate: int
+    total: int
+    tax: int
+
+
+class Issued(Identified):
+    number: int
+    total: int = Field(description="Negative on a refund slip.")
+
+
+class Receipt(Issued):
+    issuer: str
+    registration: str
+    addressee: str
+    date: datetime.date
+    issued_at: LocalTime
+    prints: int
+    lines: list[ReceiptItem]
+    taxes: list[ReceiptTax]
+
+
+class Printed(Identified):
+    is_reprint: bool
+
+
+def _receipt(receipt: models.Receipt) -> dict[str, object]:
+    contents = receipts.contents_of(receipt)
+    return {
+        **{name: getattr(receipt, name) for name in ("id", "number", "addressee", "prints")},
+        **{name: getattr(contents, name) for name in ("issuer", "registration", "date", "total", "taxes")},
+        "issued_at": receipt.entry.recorded_at,
+        "lines": [
+            {"label": label, "amount": line.amount, "tax_rate": line.sold.tax_rate}
+            for label, line in worded_lines(contents.lines)
+        ],
+    }
+
+
+@routes.get("receipt-settings/", ReceiptSettings)
+def get_receipt_settings(call: Call) -> object:
+    """Who issues the receipts"""
+    return issuer.receipt_settings(call.house)
+
+
+@routes.pages("receipts/", Receipt)
+def list_receipts(call: Call) -> object:
+    """Receipts, newest first"""
+    return call.page(receipts.receipts_of(call.house).reverse(), lambda shown: list(map(_receipt, shown)))
+
+
+@routes.get(RECEIPT, Receipt)
+def get_receipt(call: Call, receipt_id: UUID) -> object:
+    """A receipt"""
+    return _receipt(find(receipts.receipts_of(call.house), receipt_id))
+
+
+routes.action("receipts/", receipts.issue_receipt, NewReceipt, Issued, "Issue a receipt", status=CREATED)
+routes.action(f"{RECEIPT}prints/", receipts.print_receipt, Body, Printed, "Count a print of a receipt")
+routes.action(
+    "receipt-settings/",
+    issuer.set_receipt_settings,
+    NewReceiptSettings,
+    ReceiptSettings,
+    "Set the issuer",
+    role=Role.MANAGER,
+    method="put",
+)
+routes.action(
+    f"{RECEIPT}erase-addressee/",
+    receipts.erase_addressee,
+    Body,
+    Identified,
+    "Erase an addressee",
+    role=Role.MANAGER,
+)
+
+urlpatterns = routes.urlpatterns()
