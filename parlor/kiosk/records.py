@@ -9,7 +9,7 @@ from uuid import UUID
 from django.http import HttpRequest
 from django.utils.translation import pgettext
 
-from parlor.printing.values import word_place
+from parlor.wording.values import word_place
 from tables import clock
 from tables.days.opening import current_day
 from tables.houses.profiles import profile_of

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext
 
 from ledger.models import Entry
 from parlor.kiosk.arithmetic import arithmetic
-from parlor.printing.values import word_place
+from parlor.wording.values import word_place
 from tables.books.kinds import EntryKind
 from tables.games.lookup import rate_of_game
 from tables.games.payouts import differences

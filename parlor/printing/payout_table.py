@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from parlor.printing.payouts import Payouts, Row, payouts
 from parlor.printing.rate_table import rate_table
 from parlor.printing.rule_sheet import word_scores
-from parlor.printing.values import word_afloat, word_place
 from parlor.templatetags.figures import amount, points, signed
+from parlor.wording.values import word_afloat, word_place
 from rules.settlement import has_stakes
 from tables.houses.profiles import HouseRate, rate_of
 

@@ -7,9 +7,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from parlor.printing.values import word_choice, word_threshold, word_value
 from parlor.templatetags.figures import amount
 from parlor.wording import word_key, word_token
+from parlor.wording.values import word_choice, word_threshold, word_value
 from rules.profile import Profile, Rate
 
 PRICES = ("game_fee", "top_fee", "deposit")

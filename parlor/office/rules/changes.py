@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 from django.utils.translation import gettext as _
 
-from parlor.printing.values import word_value
 from parlor.wording import word_key, word_token
+from parlor.wording.values import word_value
 from rules.profile import Profile
 from rules.profile.editing import Change, differences, is_under
 from rules.profile.keys import general_key

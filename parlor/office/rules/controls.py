@@ -9,7 +9,7 @@ from parlor.office.rules import inputs
 from parlor.office.rules.asking import Asking, Node, Place
 from parlor.office.rules.hints import HINTS
 from parlor.office.rules.own_controls import OWN_CONTROLS, Read, house_words, rows
-from parlor.printing.values import ROW_SUMMARIES, options_of, word_row, yes_or_no
+from parlor.wording.values import ROW_SUMMARIES, options_of, word_row, yes_or_no
 from rules.profile import Profile, Text
 from rules.profile.editing import free_name
 

@@ -8,8 +8,8 @@ from django.utils.translation import pgettext
 
 from parlor.office.rules import inputs
 from parlor.office.rules.asking import Asking, Node, Place
-from parlor.printing.values import CEILINGS, FLOORS, as_stated, word_afloat, word_comparison, word_place
 from parlor.wording import word_key, word_token
+from parlor.wording.values import CEILINGS, FLOORS, as_stated, word_afloat, word_comparison, word_place
 from rules.profile import Text
 from rules.profile.editing import free_name
 

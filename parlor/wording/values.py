@@ -1,4 +1,4 @@
-"""A profile's values in a parlor's own words, for the editor and for print alike."""
+"""A profile's values in a parlor's own words, for the editor, the kiosk and print alike."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -8,8 +8,8 @@ from django.utils.translation import get_language, pgettext, pgettext_lazy
 from django.utils.translation import gettext as _
 
 from parlor.templatetags.figures import amount
-from parlor.wording import word_key, word_rounding, word_token
 from parlor.wording.conduct import OFFENCES, SANCTIONS, SHEET_SECTIONS, TOPICS
+from parlor.wording.keys import word_key, word_rounding, word_token
 from rules.profile import Profile, Text
 from rules.profile.keys import general_key
 
