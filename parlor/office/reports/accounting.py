@@ -23,6 +23,7 @@ from tables.days.opening import current_day
 from tables.models import House
 from tables.reports import accounting
 from tables.reports.accounting import Name
+from tables.sales.menu import method_names
 from tables.writing.path import Answer, Caller
 
 
@@ -32,9 +33,7 @@ def heading_label(house: House, heading: str) -> str:
         return f"{_('Sales')}: {labels.tax_label(int(detail))}"
     if heading in (Kind.SALES, Kind.PAID_OUT):
         return f"{labels.ACCOUNTS[kind]}: {_('Other')}"
-    details = (
-        labels.method_names(house) if kind == Kind.CASHLESS else {**labels.SALE_KINDS, **labels.CATEGORIES}
-    )
+    details = method_names(house) if kind == Kind.CASHLESS else {**labels.SALE_KINDS, **labels.CATEGORIES}
     return ": ".join(filter(None, [worded(labels.ACCOUNTS, kind), worded(details, detail)]))
 
 

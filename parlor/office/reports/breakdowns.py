@@ -10,6 +10,7 @@ from parlor.office.reports.labels import in_order, worded
 from tables.models import House
 from tables.reports.figures import Figures
 from tables.reports.spans import Span
+from tables.sales.menu import method_names
 
 OTHER_MONEY = ("gifts", "rebates", "bad_debts", "paid_in", "paid_out", "variance", "adjustments")
 
@@ -95,7 +96,7 @@ def _taxes(span: Span, now: Figures, before: Figures) -> list[Part]:
 
 
 def _methods(house: House, span: Span, now: Figures, before: Figures) -> list[Part]:
-    names = labels.method_names(house)
+    names = method_names(house)
     return [
         Part(
             worded(names, key),

@@ -23,6 +23,7 @@ from tables.models import Day, House
 from tables.reports import measures
 from tables.reports.audit import names_of
 from tables.reports.people import owed_now
+from tables.sales.menu import method_names
 
 
 class EntriesForm(SpanForm):
@@ -63,7 +64,7 @@ def entries(form: EntriesForm) -> Listing:
 @report_page(SpanForm)
 def journal(form: SpanForm) -> Listing:
     house = form.house
-    tokens, rates, methods = token_names(house), labels.rate_names(house), labels.method_names(house)
+    tokens, rates, methods = token_names(house), labels.rate_names(house), method_names(house)
     legs = Leg.objects.filter(period_id__in=form.span.periods(house)).order_by("entry__number", "id")
 
     def rows_of(batch: list[tuple[Any, ...]]) -> list[Row]:
@@ -136,7 +137,7 @@ def _entry_cells(house: House, ids: list[UUID]) -> dict[UUID, Row]:
 
 
 def _title(house: House, figure: str, *, tag: str, rate: str, key: str, tax: int | None) -> str:
-    whose = worded(labels.method_names(house), key)
+    whose = worded(method_names(house), key)
     with suppress(ValueError):
         whose = names_of(house, [UUID(key)]).get(UUID(key), whose)
     parts = [

@@ -10,7 +10,7 @@ from tables.books.kinds import CashFlow, Discount, EntryKind
 from tables.days.drawer import Category
 from tables.houses.profiles import house_rates
 from tables.models import House
-from tables.sales.models import CashlessMethod, Tag
+from tables.sales.models import Tag
 
 SALE_KINDS = {
     "game_fee": _("Game fees"),
@@ -78,11 +78,6 @@ def in_order(labels: Mapping[str, object], amounts: Mapping[str, int]) -> list[s
 
 def rate_names(house: House) -> dict[str, str]:
     return {id: rate.name for id, rate in house_rates(house).items()}
-
-
-def method_names(house: House) -> dict[str, str]:
-    methods = CashlessMethod.objects.filter(house=house).order_by("position")
-    return {str(id): name for id, name in methods.values_list("id", "name")}
 
 
 def tax_label(rate: int) -> str:

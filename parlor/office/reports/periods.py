@@ -22,6 +22,7 @@ from tables.models import Day, Staff
 from tables.records import find
 from tables.reports.figures import Figures, figures_by_date, figures_of, past_games, sales_of_day, total_of
 from tables.reports.spans import MOST_DATES, Span
+from tables.sales.menu import method_names
 
 _EXPORTED_MONEY = ("rebates", "bad_debts", "paid_in", "paid_out", "adjustments")
 
@@ -31,7 +32,7 @@ def month(form: SpanForm) -> Listing:
     house, span = form.house, form.span
     by_date, days = figures_by_date(house, span), list(span.days(house))
     total, compared = total_of(by_date.values()), span.comparison(form.today)
-    rates, methods = labels.rate_names(house), labels.method_names(house)
+    rates, methods = labels.rate_names(house), method_names(house)
     # Each split: the field that holds it, and the title of each of its codes.
     splits: dict[str, dict[object, str]] = {
         "sold": {tag: worded(labels.SALE_KINDS, tag) for tag in _used(labels.SALE_KINDS, by_date, "sold")},
