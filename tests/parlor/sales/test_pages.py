@@ -170,3 +170,10 @@ def test_a_terminals_shortfall_heads_the_daily_report_though_the_drawer_is_right
 
     headline = get(shop.manager, "desk:report", day).text.partition("</dl>")[0]
     assert "−100" in headline
+
+
+@pytest.mark.parametrize("page", ["desk:board", "office:dashboard"])
+def test_both_faces_carry_the_styles_of_the_payment_sheet_that_opens_over_them(shop, client, page):
+    client.force_login(shop.owner.staff.user)
+
+    assert "parlor/sales.css" in client.get(reverse(page)).text
