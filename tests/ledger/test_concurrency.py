@@ -1,10 +1,8 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from threading import Barrier
 
 import pytest
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.transaction import TransactionManagementError
 
 from ledger import errors
@@ -13,22 +11,9 @@ from ledger.books import lock_book
 from ledger.locking import write_transaction
 from ledger.models import Entry
 from tests.ledger.shop import DRAWER, Shop, move, only_on_postgresql
+from tests.threads import race
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def race(*jobs):
-    start = Barrier(len(jobs))
-
-    def run(job):
-        try:
-            start.wait()
-            return job()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return list(pool.map(run, jobs))
 
 
 def test_threads_post_without_gaps_while_verify_sees_no_fault():

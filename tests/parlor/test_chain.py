@@ -16,7 +16,7 @@ from tables.imports.models import Import
 from tables.jobs.models import Job
 from tables.models import Member
 from tests.parlor.backups.cast import play_and_close
-from tests.parlor.test_startup import manage
+from tests.processes import manage
 from tests.shop import PASSWORD, Shop
 
 

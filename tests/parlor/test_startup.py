@@ -11,7 +11,6 @@ import subprocess
 import sys
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -20,24 +19,11 @@ from django.utils import translation
 from parlor import cli
 from parlor.data_folder import data_folder, demo_folder, secret_key
 from parlor.serving import greeting, network_addresses
+from tests.processes import CHECKOUT, MANAGE, SERVE, environment, manage
 
-CHECKOUT = Path(__file__).resolve().parents[2]
-MANAGE = [sys.executable, str(CHECKOUT / "manage.py")]
-SERVE = ["serve", "--host", "127.0.0.1", "--port", "0"]
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or permissions")
-
-
-def environment(folder, **extra):
-    stores = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
-    inherited = {name: value for name, value in os.environ.items() if name not in stores}
-    return {**inherited, "PARLOR_DATA_DIR": str(folder), "PARLOR_LANGUAGE": "en", **extra}
-
-
-def manage(folder, *words, **extra):
-    env = environment(folder, **extra)
-    return subprocess.run([*MANAGE, *words], env=env, capture_output=True, encoding="utf-8", timeout=120)
 
 
 @contextlib.contextmanager

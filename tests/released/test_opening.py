@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from tests.parlor.api.client import holds
-from tests.parlor.test_startup import manage
+from tests.processes import manage
 from tests.proof.server import stores
 from tests.released import BACKUP, DATABASE, FIGURES, FOLDER
 

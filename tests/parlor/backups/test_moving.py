@@ -10,7 +10,7 @@ from parlor.data_folder import marked_as_served
 from tables.days.report import report_of
 from tables.models import Day
 from tests.parlor.backups.cast import command, every_row, play_and_close, query
-from tests.parlor.test_startup import manage
+from tests.processes import manage
 
 
 def reports():

@@ -16,7 +16,7 @@ from rules.settlement import has_stakes, settle
 from tables.houses.rule_sets import revise_rule_set
 from tables.models import RuleSet
 from tables.prices.offers import add_offer, retire_offer
-from tests.parlor.rule_editor.shapes import SHAPES
+from tests.parlor.office.rules.shapes import SHAPES
 from tests.shop import CARDS
 
 

@@ -9,9 +9,9 @@ from tables.sales.models import Item, Tab
 from tables.sales.paying import ACCOUNT, Payment
 from tables.sales.refunds import refund_sale
 from tables.sales.selling import cancel_item
-from tests.ledger.test_concurrency import race
 from tests.shop import Shop
 from tests.tables.scenes import last_entry, legs, next_day, refused, reverse
+from tests.threads import race
 from tests.till import Till
 
 

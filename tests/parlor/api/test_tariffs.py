@@ -1,15 +1,8 @@
-import pytest
-
 from tables.rentals.models import Tariff
-from tests.parlor.api.client import Api, refusal
+from tests.parlor.api.client import refusal
 
 TARIFF = {"name": "貸卓", "per": "table", "unit_minutes": 30, "per_hour": 1200}
 NIGHT = {"from": "22:00", "to": "05:00", "per_hour": 1800}
-
-
-@pytest.fixture
-def api(shop):
-    return Api(shop.owner)
 
 
 def quote(api, start, end, **terms):

@@ -16,7 +16,14 @@ from tables.books.verification import faults_of
 from tables.days.drawer import move_cash
 from tables.days.report import report_of
 from tables.houses.pins import check_pin, staff_by_pin
-from tables.models import Day, Game, House, Member, Staff, User, Visit
+from tables.kiosks.devices import add_tablet
+from tables.kiosks.models import Kiosk
+from tables.kiosks.pins import member_by_pin
+from tables.kiosks.settings import settings_of
+from tables.kiosks.standings import standings_in
+from tables.members.record import ALL_TIME
+from tables.models import Day, Game, House, Member, Role, RuleSet, Staff, User, Visit
+from tables.writing.path import Caller
 
 # A Saturday, so that the history ends with a Friday night.
 AFTERNOON = datetime(2026, 5, 16, 15, 20, tzinfo=ZONE)
@@ -132,3 +139,12 @@ def test_an_added_activity_runs_at_the_moments_it_yields(monkeypatch):
 def test_an_impossible_size_is_refused_by_name(words):
     with pytest.raises(CommandError, match=words[0]):
         demo("--no-serve", *words)
+
+
+def test_the_sample_house_has_standings_and_regulars_who_can_sign_in():
+    house = build_first_house(days=0, tables=2)
+    add_tablet(Caller(Staff.objects.get(role=Role.MANAGER)), name="入口")
+
+    assert member_by_pin(Kiosk.objects.get(), 3, logins.MEMBER_PIN).number == 3
+    least = settings_of(house).monthly_games
+    assert standings_in(house, RuleSet.objects.get().id, ALL_TIME, least).entrants

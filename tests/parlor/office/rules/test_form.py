@@ -12,7 +12,7 @@ from rules.presets import preset_text
 from rules.profile import load_profile
 from rules.profile.editing import profile_text
 from rules.profile.keys import all_keys
-from tests.parlor.rule_editor.shapes import SHAPES, shape
+from tests.parlor.office.rules.shapes import SHAPES, shape
 from tests.shop import CARDS
 
 HOUSE_A = preset_text(CARDS)

@@ -2,15 +2,14 @@ import io
 import json
 import os
 import subprocess
-import sys
 import unicodedata
-from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import translation
 
 from rules.presets import preset_text
+from tests.processes import MANAGE
 
 HOUSE_A = "hanchan-three-rates"
 SCORES = ["42300", "28500", "18400", "10800"]
@@ -126,7 +125,7 @@ def test_replay_says_where_the_game_stands_or_which_hand_is_wrong(ask):
 def test_settle_leaves_no_data_folder_behind(tmp_path):
     environment = os.environ | {"PARLOR_DATA_DIR": str(tmp_path / "data")}
     environment.pop("DJANGO_SETTINGS_MODULE", None)
-    command = [sys.executable, str(Path(__file__).parents[2] / "manage.py"), "settle", HOUSE_A, "--jsonl"]
+    command = [*MANAGE, "settle", HOUSE_A, "--jsonl"]
     done = subprocess.run(command, input=b'{"top": 0}\n', env=environment, capture_output=True, check=True)
     assert json.loads(done.stdout)["fees"] == [400, 300, 300, 300]
     assert not (tmp_path / "data").exists()
