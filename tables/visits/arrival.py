@@ -159,6 +159,13 @@ def undo_rate_change(write: Write, entry: Entry, visit: Visit) -> None:
     _set_rates(write, visit, entry.facts["rates_before"], -entry.facts["funds"])
 
 
+def checked_tokens_of(visit: Visit, tokens: Tokens | None, faces: Tokens) -> dict[str, int]:
+    """As `checked_tokens`, and none at all for a guest who plays on account."""
+    if not visit.holds_tokens:
+        refuse_tokens_on_account(tokens)
+    return checked_tokens(tokens, faces)
+
+
 def refuse_tokens_on_account(tokens: Tokens | None, field: str = "tokens") -> None:
     if tokens and any(tokens.values()):
         raise BadInput("no_tokens_on_account", _("Play on account uses no tokens."), field)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from ledger.models import Entry
 from tables import limits
-from tables.books.counter import checked_tokens, confirm_warnings, faces_of, stock_warnings
+from tables.books.counter import confirm_warnings, faces_of, stock_warnings
 from tables.books.kinds import CashFlow, EntryKind
 from tables.books.lines import Tokens, cash_in, opposite, tokens_taken_back, value_of
 from tables.errors import BadInput, Conflict
@@ -18,7 +18,7 @@ from tables.records import Id
 from tables.sales.models import Tab
 from tables.sales.tabs import totals
 from tables.seating.chairs import send_to_queue
-from tables.visits.arrival import refuse_tokens_on_account
+from tables.visits.arrival import checked_tokens_of
 from tables.visits.lookup import on_account, post_to_visit, present_guest, require_not_playing
 from tables.visits.models import Visit
 from tables.visits.standing import standing_of
@@ -64,9 +64,7 @@ def check_out(
     """Pay for the tokens handed in and settle the account, unless `keep`; `paid` settles a part of it."""
     visit = present_guest(write, visit_id)
     faces = faces_of(write)
-    if not visit.holds_tokens:
-        refuse_tokens_on_account(tokens)
-    tokens = checked_tokens(tokens, faces)
+    tokens = checked_tokens_of(visit, tokens, faces)
     if paid is not None:
         limits.checked_change(paid, "paid", least=0)
     write.require_open_day()

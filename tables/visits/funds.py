@@ -16,7 +16,7 @@ from tables.books.lines import Tokens, cash_in, tokens_handed_out, tokens_taken_
 from tables.errors import BadInput
 from tables.members.credit import kept_for, require_debt_allowed, require_kept
 from tables.records import Id
-from tables.visits.arrival import refuse_tokens_on_account
+from tables.visits.arrival import checked_tokens_of, refuse_tokens_on_account
 from tables.visits.departure import return_warnings
 from tables.visits.lookup import on_account, post_to_visit, present_guest, present_visit
 from tables.visits.models import Visit
@@ -100,9 +100,7 @@ def lend(
 ) -> Answer:
     visit = present_guest(write, visit_id)
     faces = faces_of(write)
-    if not visit.holds_tokens:
-        refuse_tokens_on_account(tokens)
-    tokens = checked_tokens(tokens, faces)
+    tokens = checked_tokens_of(visit, tokens, faces)
     amount = value_of(tokens, faces) + limits.checked_sum(cash, "cash", least=0)
     require_some(amount)
     write.require_open_day()
