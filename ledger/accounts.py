@@ -1,4 +1,7 @@
-"""Naming accounts, reading their balances, and the token kinds that serve as units."""
+"""Naming accounts, reading their balances, and the token kinds that serve as units.
+
+What most requests read is plain SQL, since building a query would cost several times as much as running it.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -61,7 +64,6 @@ class Total:
 
 def balance(book_id: UUID, ref: Ref) -> int:
     """Debits less credits; 0 for an account never used."""
-    # Plain SQL, since building the query would cost several times as much as running it.
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT balance FROM ledger_account"
@@ -73,11 +75,14 @@ def balance(book_id: UUID, ref: Ref) -> int:
 
 def balances(book_id: UUID, *kinds: Kind) -> dict[Ref, int]:
     """Every account of these kinds that has been used, or of all kinds if none is named."""
-    accounts = Account.objects.filter(book_id=book_id)
-    if kinds:
-        accounts = accounts.filter(kind__in=kinds)
-    rows = accounts.order_by("id").values_list("kind", "key", "unit", "balance")
-    return {Ref(Kind(kind), key, unit): amount for kind, key, unit, amount in rows}
+    wanted = [str(kind) for kind in kinds or Kind]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            'SELECT kind, "key", unit, balance FROM ledger_account'
+            f" WHERE book_id = %s AND kind IN ({', '.join(['%s'] * len(wanted))}) ORDER BY id",
+            [UUID(str(book_id)).hex, *wanted],
+        )
+        return {Ref(Kind(kind), key, unit): amount for kind, key, unit, amount in cursor.fetchall()}
 
 
 def period_totals(period_id: UUID) -> list[Total]:
@@ -90,7 +95,6 @@ def period_totals(period_id: UUID) -> list[Total]:
 
 
 def face_values(book_id: UUID) -> dict[str, int]:
-    # Plain SQL, since every posting that moves tokens reads this.
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT code, face_value FROM ledger_tokenkind WHERE book_id = %s ORDER BY id",

@@ -1,7 +1,7 @@
 """What every record of a house has in common."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from tables.errors import NotFound
+from tables.prepared import prepared
 
 Id = uuid.UUID | str
 Row = TypeVar("Row", bound=models.Model)
@@ -31,9 +32,18 @@ class HouseRecord(Record):
 OwnRow = TypeVar("OwnRow", bound=HouseRecord)
 
 
-def by_id(rows: models.QuerySet[OwnRow], house: Record, ids: Iterable[uuid.UUID]) -> dict[uuid.UUID, OwnRow]:
-    """Those of these rows that are the house's. In the query, the house would have SQLite read all it has."""
-    return {id: row for id, row in rows.in_bulk(set(ids)).items() if row.house_id == house.id}
+def by_id(rows: models.QuerySet[OwnRow]) -> Callable[[Record, Iterable[uuid.UUID]], dict[uuid.UUID, OwnRow]]:
+    """Make a function that reads a house's rows by their ids."""
+
+    @prepared
+    def among(ids: list[uuid.UUID]) -> models.QuerySet[OwnRow]:
+        return rows.filter(pk__in=ids)
+
+    def read(house: Record, ids: Iterable[uuid.UUID]) -> dict[uuid.UUID, OwnRow]:
+        # In the query, the house would have SQLite read all that it has.
+        return {row.id: row for row in among(list(set(ids))) if row.house_id == house.id}
+
+    return read
 
 
 def find(rows: models.QuerySet[Row], id: Id) -> Row:
@@ -41,4 +51,15 @@ def find(rows: models.QuerySet[Row], id: Id) -> Row:
     try:
         return rows.get(pk=id)
     except (rows.model.DoesNotExist, ValidationError):  # type: ignore[attr-defined]
-        raise NotFound("not_found", _("This house has no such record.")) from None
+        raise no_such_record() from None
+
+
+def as_uuid(id: Id, field: str | None = None) -> uuid.UUID:
+    try:
+        return uuid.UUID(str(id))
+    except ValueError:
+        raise no_such_record(field) from None
+
+
+def no_such_record(field: str | None = None) -> NotFound:
+    return NotFound("not_found", _("This house has no such record."), field)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from parlor.access import StaffRequest, staff_page
+from parlor.desk.chairs import drawn_chairs
 from parlor.desk.phrases import game_title, short_names
 from parlor.scoresheet.labels import hand_label
 from tables import clock
@@ -80,6 +81,7 @@ def _floor_context(request: StaffRequest) -> dict[str, Any]:
     house = request.house
     day, floor = current_day(house), read_floor(house)
     games, guests = tally(day)
+    names = short_names(floor.visits)
     hands = hands_in_play([view.game for view in floor.tables if view.game])
     return {
         "version": _version(request),
@@ -88,7 +90,8 @@ def _floor_context(request: StaffRequest) -> dict[str, Any]:
         "floor": floor,
         "games": games,
         "guests": guests,
-        "names": short_names(floor.visits),
+        "names": names,
+        "chairs": {view.table.id: drawn_chairs(view, names) for view in floor.tables},
         "hands": {game_id: hand_label(state) for game_id, state in hands.items()},
         "waits": {visit.id: minutes_between(visit.waiting_since, floor.now) for visit in floor.unseated},
         "start_urls": _start_urls(floor),

@@ -27,13 +27,12 @@ from tables.days.opening import current_day
 from tables.errors import BadInput
 from tables.floor.tables import tables_of
 from tables.games.corrections import correct_result, preview_correction, rates_for_correction, void_result
-from tables.games.lookup import games_of, new_seats, rate_of_game
+from tables.games.lookup import find_game, new_seats, rate_of_game
 from tables.games.reckoning import Reckoning, reckon
 from tables.games.results import enter_past_game
 from tables.games.starting import players_for
 from tables.houses.profiles import HouseRate, house_rates, pick_rate
 from tables.models import Day, Game
-from tables.records import find
 from tables.visits.lookup import visits_of
 from tables.writing.path import Answer, Caller
 
@@ -211,7 +210,7 @@ def _show_game(request: StaffRequest, answer: Answer, *, from_paper: bool = Fals
 
 @staff_page()
 def correct(request: StaffRequest, game: str) -> HttpResponse:
-    played = find(games_of(request.house), game)
+    played = find_game(request.house, game)
     if played.result is None:
         return redirect("desk:game", played.id)
     return form_sheet(
@@ -225,7 +224,7 @@ def correct(request: StaffRequest, game: str) -> HttpResponse:
 
 @staff_page()
 def void(request: StaffRequest, game: str) -> HttpResponse:
-    played = find(games_of(request.house), game)
+    played = find_game(request.house, game)
     return form_sheet(
         VoidForm(request, played),
         lambda answer: _show_game(request, answer),
@@ -240,7 +239,7 @@ def void(request: StaffRequest, game: str) -> HttpResponse:
 def past_game(request: StaffRequest) -> HttpResponse:
     rates = house_rates(request.house)
     rate = rates.get(request.GET.get("rate", "")) or next(iter(rates.values()))
-    after = find(games_of(request.house), request.GET["after"]) if "after" in request.GET else None
+    after = find_game(request.house, request.GET["after"]) if "after" in request.GET else None
     return form_sheet(
         PastGameForm(request, rate, rates, after),
         lambda answer: _show_game(request, answer, from_paper=True),

@@ -15,13 +15,13 @@ from parlor.desk.phrases import game_title, handful, short_names
 from parlor.explanations import explain
 from parlor.sheets import show_sheet
 from rules.settlement import has_stakes
-from tables.books.journal import journal_rows
+from tables.books.journal import entries_about, journal_rows
 from tables.floor.board import runs_low
-from tables.games.lookup import games_of, rate_of_game, visits_in
+from tables.games.lookup import find_game, games_of, rate_of_game, visits_in
 from tables.games.payouts import Payout, amounts_known, correction_payouts, table_payouts
 from tables.games.reckoning import Reckoning
 from tables.models import Game, Seat
-from tables.records import Id, find
+from tables.records import Id
 from tables.visits.standing import standings
 
 
@@ -33,14 +33,13 @@ def game_sheet(request: StaffRequest, game: str) -> HttpResponse:
 def game_sheet_for(
     request: StaffRequest, game_id: Id, *, is_fresh: bool = False, from_paper: bool = False
 ) -> HttpResponse:
-    game = find(games_of(request.house), game_id)
+    game = find_game(request.house, game_id)
     if game.is_running:
         return redirect("desk:table", game.table_id)
-    entries = Entry.objects.filter(subject=game.id).order_by("number")
     context = {
         "game": game,
         "title": f"{game_title(game)} · {rate_of_game(game).name}",
-        "history": journal_rows(request.house, entries),
+        "history": journal_rows(request.house, entries_about(game.id)),
         "from_paper": from_paper,
         "undo": undo_offer(request) if is_fresh else None,
         **(_figures(request, game.result) if game.result else {}),

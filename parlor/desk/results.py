@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -19,19 +20,19 @@ from parlor.sheets import done, form_sheet
 from parlor.templatetags.figures import amount
 from rules.outcome import Outcome, Yakuman
 from tables.errors import Conflict
-from tables.floor.board import read_floor
 from tables.games.gifts import gifts_paid, including_paid, pay_gift
-from tables.games.lookup import games_of, rate_of_game
+from tables.games.lookup import find_game, rate_of_game
 from tables.games.reckoning import Reckoning
 from tables.games.results import abandon_game, reckon_result, record_result
 from tables.models import Game, Seat
-from tables.records import find
+from tables.prepared import prepared
 from tables.scoresheets.reading import hands_in_play, sheet_outcome
+from tables.seating.chairs import can_play_again
 from tables.writing.path import Answer, Caller
 
 
 def seats_and_rows(game: Game) -> tuple[list[Seat], list[Row]]:
-    seats = list(game.seats.select_related("player__member", "player__crew"))
+    seats = _seats_with_players(game)
     names = short_names([seat.player for seat in seats])
     return seats, [Row(seat.slot, names[seat.player_id]) for seat in seats]
 
@@ -145,7 +146,7 @@ class GiftForm(ActionForm):
 
 @staff_page()
 def result(request: StaffRequest, game: str) -> HttpResponse:
-    played = find(games_of(request.house), game)
+    played = find_game(request.house, game)
     if request.method == "GET" and not played.is_running:
         return redirect("desk:game", played.id)
 
@@ -158,26 +159,21 @@ def result(request: StaffRequest, game: str) -> HttpResponse:
             request, message, game_sheet_for(request, played.id, is_fresh=True) if has_figures else None
         )
 
-    # Called by the template, so that a preview or an accepted result does not read the floor.
-    @cache
-    def can_go_on() -> bool:
-        view = read_floor(request.house).view_of(played.table_id)
-        return bool(view and not view.seats_to_fill)
-
     form = ResultForm(request, played)
     return form_sheet(
         form,
         told,
         "desk/result.html",
         title=f"{game_title(played)} · {form.house_rate.name}",
-        can_go_on=can_go_on,
+        # The template calls it, so that a preview or an accepted result need not.
+        can_go_on=cache(lambda: can_play_again(played)),
         draft=None if form.from_sheet else f"result-{played.id}-{len(form.gifts)}",
     )
 
 
 @staff_page()
 def abandon(request: StaffRequest, game: str) -> HttpResponse:
-    played = find(games_of(request.house), game)
+    played = find_game(request.house, game)
     fee = amount(rate_of_game(played).rate.game_fee)
     return form_sheet(
         AbandonForm(request, played),
@@ -194,7 +190,7 @@ def abandon(request: StaffRequest, game: str) -> HttpResponse:
 
 @staff_page()
 def gift(request: StaffRequest, game: str) -> HttpResponse:
-    played = find(games_of(request.house), game)
+    played = find_game(request.house, game)
     intro = _("The house's gift is %(gift)s. It is paid now, and the result will count it once.")
     return form_sheet(
         GiftForm(request, played),
@@ -207,3 +203,8 @@ def gift(request: StaffRequest, game: str) -> HttpResponse:
 
 def _fees_in(answer: Answer) -> str:
     return amount(sum(answer["fees"]) - sum(answer["discounts"]))
+
+
+@prepared
+def _seats_with_players(game: Game) -> QuerySet[Seat]:
+    return Seat.objects.filter(game=game).select_related("player__member", "player__crew")

@@ -15,6 +15,7 @@ from tables.days.opening import current_day
 from tables.houses.profiles import house_rates, profile_of
 from tables.kiosks import calls, sessions
 from tables.kiosks.devices import caller_for
+from tables.kiosks.models import GuestCall
 from tables.kiosks.reading import activity
 from tables.kiosks.settings import settings_of
 
@@ -97,7 +98,7 @@ def _floor(request: TabletRequest) -> dict[str, Any]:
     return {
         "is_open": current_day(request.house).is_open,
         "activity": activity(request.house),
-        "has_called": calls.open_calls(request.house).filter(kiosk=request.kiosk, visit=None).exists(),
+        "has_called": calls.standing_call(request.kiosk, GuestCall.Kind.STAFF, None) is not None,
     }
 
 

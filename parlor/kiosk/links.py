@@ -15,8 +15,8 @@ from tables.models import Visit
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
 
 
-def qr_image(text: str) -> str:
-    return segno.make(text, error="m", micro=False).svg_data_uri(light="#fff", omitsize=True)
+def qr_image(text: str, mask: int | None = None) -> str:
+    return segno.make(text, error="m", micro=False, mask=mask).svg_data_uri(light="#fff", omitsize=True)
 
 
 def address_for_others(request: HttpRequest, path: str) -> str:
@@ -34,7 +34,8 @@ def phone_path(visit: Visit) -> str:
 
 
 def phone_qr(request: HttpRequest, visit: Visit) -> str:
-    return _remembered_qr(address_for_others(request, phone_path(visit)))
+    # Scoring all eight masks would be a third of the statement's time. Any mask makes a valid code.
+    return _remembered_qr(address_for_others(request, phone_path(visit)), mask=0)
 
 
 # A guest's screen is drawn again after every change on the floor.

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -19,6 +20,7 @@ from tables.houses.profiles import house_rates
 from tables.kiosks.reading import OwnGame, chips_counted, goods_of, is_no_rate, own_games
 from tables.kiosks.settings import settings_of
 from tables.models import House, Seat, Visit
+from tables.prepared import prepared
 from tables.sales.models import Item
 from tables.visits.standing import standing_of
 from tables.visits.statement import StatementLine, account_history, statement_of
@@ -121,12 +123,16 @@ def _label(entry: Entry) -> str:
 
 
 def _corrections(visit: Visit, game_ids: list[UUID]) -> dict[UUID | None, list[tuple[datetime, int]]]:
-    standing = Entry.objects.filter(
-        subject__in=game_ids, kind__in=[EntryKind.CORRECTION, EntryKind.VOID], reversal=None
-    )
     made: dict[UUID | None, list[tuple[datetime, int]]] = {}
-    for entry in standing.select_related("amends").order_by("number"):
+    for entry in _standing_corrections(game_ids):
         if entry.amends:
             change = differences(Reckoning.of(entry.amends), Reckoning.of(entry)).get(visit.id, 0)
             made.setdefault(entry.subject, []).append((entry.occurred_at, change))
     return made
+
+
+@prepared
+def _standing_corrections(game_ids: list[UUID]) -> QuerySet[Entry]:
+    kinds = [EntryKind.CORRECTION, EntryKind.VOID]
+    standing = Entry.objects.filter(subject__in=game_ids, kind__in=kinds, reversal=None)
+    return standing.select_related("amends").order_by("number")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from ledger.accounts import Kind
 from ledger.models import Entry, Leg, Note
 from tables.books.kinds import EntryKind
@@ -12,9 +14,14 @@ from tables.books.reversals import REVERSIBLE
 from tables.games.models import Game
 from tables.houses.models import House, Staff
 from tables.members.models import Member
+from tables.prepared import prepared
 from tables.records import by_id
 from tables.visits.lookup import visits_by_id
 from tables.visits.models import Visit
+
+_games = by_id(Game.objects.select_related("table"))
+_members = by_id(Member.objects.all())
+_staff = by_id(Staff.objects.all())
 
 
 @dataclass(frozen=True)
@@ -42,35 +49,39 @@ class JournalRow:
         return self.entry.kind in REVERSIBLE and self.reversed_by is None
 
 
+@prepared
+def entries_about(subject: UUID) -> QuerySet[Entry]:
+    return Entry.objects.filter(subject=subject).order_by("number")
+
+
 def subjects_of(
     house: House, entries: Iterable[Entry]
 ) -> tuple[dict[UUID, Game], dict[UUID, Visit], dict[UUID, Member | Staff]]:
     """The games, visits and people that the entries concern. The search ends once all are found."""
     left = {entry.subject for entry in entries if entry.subject}
-    games = by_id(Game.objects.select_related("table"), house, left)
+    games = _games(house, left)
     visits = visits_by_id(house, left := left - games.keys())
-    members = by_id(Member.objects.all(), house, left := left - visits.keys())
-    return games, visits, {**members, **by_id(Staff.objects.all(), house, left - members.keys())}
+    members = _members(house, left := left - visits.keys())
+    return games, visits, {**members, **_staff(house, left - members.keys())}
 
 
 def journal_rows(house: House, entries: Iterable[Entry]) -> list[JournalRow]:
     """In a fixed number of queries. Pass a page of entries, not a year's."""
     entries = list(entries)
-    staff = Staff.objects.filter(house=house).in_bulk()
+    staff = _staff(house, {id for entry in entries for id in (entry.author, entry.approver) if id})
     games, visits, people = subjects_of(house, entries)
-    notes = dict(Note.objects.filter(entry__in=entries).values_list("entry_id", "text"))
-    reversed_by = dict(Entry.objects.filter(reverses__in=entries).values_list("reverses_id", "number"))
+    notes = dict(_notes(entries))
+    reversed_by = dict(_reversals(entries))
     undone = [entry.reverses_id for entry in entries if entry.reverses_id]
     numbers = dict(Entry.objects.filter(pk__in=undone).values_list("id", "number")) if undone else {}
     moved: dict[UUID, Counter[str]] = defaultdict(Counter)
-    legs = Leg.objects.filter(entry__in=entries, account__kind__in=[Kind.DRAWER, Kind.STOCK])
-    for entry_id, unit, amount in legs.values_list("entry_id", "account__unit", "amount"):
+    for entry_id, unit, amount in _counter_legs(entries):
         moved[entry_id][unit] += amount
     return [
         JournalRow(
             entry=entry,
             author=staff.get(entry.author),
-            approver=staff.get(entry.approver),
+            approver=staff.get(entry.approver) if entry.approver else None,
             visit=visits.get(entry.subject) if entry.subject else None,
             game=games.get(entry.subject) if entry.subject else None,
             person=people.get(entry.subject) if entry.subject else None,
@@ -82,3 +93,19 @@ def journal_rows(house: House, entries: Iterable[Entry]) -> list[JournalRow]:
         )
         for entry in entries
     ]
+
+
+@prepared
+def _notes(entries: list[Entry]) -> QuerySet[Note, tuple[UUID, str]]:
+    return Note.objects.filter(entry__in=entries).values_list("entry_id", "text")
+
+
+@prepared
+def _reversals(entries: list[Entry]) -> QuerySet[Entry, tuple[UUID | None, int]]:
+    return Entry.objects.filter(reverses__in=entries).values_list("reverses_id", "number")
+
+
+@prepared
+def _counter_legs(entries: list[Entry]) -> QuerySet[Leg, tuple[UUID, str, int]]:
+    legs = Leg.objects.filter(entry__in=entries, account__kind__in=[Kind.DRAWER, Kind.STOCK])
+    return legs.values_list("entry_id", "account__unit", "amount")

@@ -1,5 +1,6 @@
 """Undoing one's own last action."""
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from tables import clock
@@ -10,6 +11,7 @@ from tables.errors import Conflict
 from tables.games.seat_snapshots import restore_seats
 from tables.games.starting import withdraw_start
 from tables.houses.models import Staff
+from tables.prepared import first, prepared
 from tables.records import Id, find
 from tables.seating.moves import move_table
 from tables.seating.snapshots import restoring_floor
@@ -18,8 +20,7 @@ from tables.writing.path import Answer, Write, use_case
 
 
 def last_undoable(staff: Staff) -> AuditLine | None:
-    lines = AuditLine.objects.filter(actor=staff).select_related("entry", "day").order_by("-number")
-    line = lines.first()
+    line = first(_latest_line(staff))
     return line if line and _can_undo(line) else None
 
 
@@ -48,3 +49,8 @@ def _can_undo(line: AuditLine) -> bool:
         # An import may post several entries, of which its line names only the last.
         return line.entry.kind in REVERSIBLE - {EntryKind.FLOAT, EntryKind.OPENING}
     return line.action in ("start_game", "move_table") or "floor" in line.details or "seats" in line.details
+
+
+@prepared
+def _latest_line(staff: Staff) -> QuerySet[AuditLine]:
+    return AuditLine.objects.filter(actor=staff).select_related("entry", "day").order_by("-number")[:1]

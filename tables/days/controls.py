@@ -14,6 +14,7 @@ from tables.books.people import author_name
 from tables.days.models import Day
 from tables.errors import BadInput, Conflict, Forbidden
 from tables.houses.models import House, Role, Staff
+from tables.prepared import first, prepared
 from tables.records import Id, find
 from tables.stock.models import CountSettings
 from tables.writing.path import Answer, Write, use_case
@@ -29,7 +30,7 @@ _SHOWN_BLIND = (
 
 
 def settings_of(house: House) -> CountSettings:
-    return CountSettings.objects.filter(house=house).first() or CountSettings(house=house)
+    return first(_stored_settings(house)) or CountSettings(house=house)
 
 
 def counts_blind(staff: Staff) -> bool:
@@ -121,3 +122,8 @@ def set_count_settings(
     write.details = {"before": {name: getattr(settings, name) for name in chosen}, "after": chosen}
     CountSettings.objects.update_or_create(house=write.house, defaults=chosen)
     return chosen
+
+
+@prepared
+def _stored_settings(house: House) -> QuerySet[CountSettings]:
+    return CountSettings.objects.filter(house=house)

@@ -2,6 +2,7 @@
 
 import datetime
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from ledger.books import open_period
@@ -12,13 +13,15 @@ from tables.books.lines import SAFE, cash_in
 from tables.days.models import Day
 from tables.errors import BadInput, Conflict
 from tables.houses.models import House
+from tables.prepared import prepared
 from tables.writing.path import Answer, Write, use_case
 
 EARLIEST_DATE = datetime.date(2000, 1, 1)
 
 
 def current_day(house: House) -> Day:
-    return Day.objects.get(house=house, closed_at=None)
+    (day,) = _unclosed(house)
+    return day
 
 
 def last_closed_day(day: Day) -> Day | None:
@@ -48,3 +51,8 @@ def open_day(write: Write, *, float: int, date: datetime.date | None = None) -> 
     lines = [cash_in(float, CashFlow.FLOAT), Line(SAFE, -float)]
     write.post(EntryKind.FLOAT, lines, subject=day.id, facts={"amount": float})
     return {"id": day.id, "date": date}
+
+
+@prepared
+def _unclosed(house: House) -> QuerySet[Day]:
+    return Day.objects.filter(house=house, closed_at=None)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import Count, QuerySet
+
 from tables import clock
 from tables.days.models import Day
 from tables.floor.models import Table
@@ -14,6 +16,7 @@ from tables.games.models import Game, Seat
 from tables.games.payouts import cost_of_last_place
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates
+from tables.prepared import prepared
 from tables.rentals.billing import Meter, rentals_of
 from tables.rentals.holds import BOARD_HORIZON, awaited
 from tables.rentals.models import Booking, Rental
@@ -131,19 +134,18 @@ class Floor:
 
 def read_floor(house: House) -> Floor:
     now, rates = clock.now(), house_rates(house)
-    tables = {table.id: table for table in tables_of(house)}
+    tables = {table.id: table for table in _tables(house)}
     visits = _present(house, tables)
     by_id = {visit.id: visit for visit in visits}
-    games = {game.table_id: game for game in Game.objects.filter(house=house, state=Game.State.RUNNING)}
-    covered = Seat.objects.filter(game__in=games.values(), cover__isnull=False).order_by()
-    covers = {player: by_id[cover] for player, cover in covered.values_list("player_id", "cover_id")}
+    games = {game.table_id: game for game in _running_games(house)}
+    covers = {player: by_id[cover] for player, cover in _covers(list(games.values())) if cover}
     known = standings(house, visits)
     seated: dict[UUID | None, dict[int | None, Visit]] = defaultdict(dict)
     for visit in visits:
         seated[visit.table_id][visit.chair] = visit
 
-    rentals = {rental.table_id: rental for rental in rentals_of(house).filter(state=Rental.State.RUNNING)}
-    bookings = {booking.table_id: booking for booking in awaited(house, now, now + BOARD_HORIZON).reverse()}
+    rentals = {rental.table_id: rental for rental in _running_rentals(house)}
+    bookings = {booking.table_id: booking for booking in reversed(_awaited(house, now, now + BOARD_HORIZON))}
 
     views = []
     for table in tables.values():
@@ -167,8 +169,7 @@ def read_floor(house: House) -> Floor:
 
 def _present(house: House, tables: dict[UUID, Table]) -> list[Visit]:
     """Longest wait first. They share the tables already read, where a join would build one for each."""
-    present = visits_of(house).filter(left_at=None)
-    visits = list(present.order_by("waiting_since", "queue_number", "arrived_at"))
+    visits = _open_visits(house)
     for visit in visits:
         if visit.table_id in tables:
             visit.table = tables[visit.table_id]
@@ -186,9 +187,44 @@ def runs_low(visit: Visit, standing: Standing, rate: HouseRate) -> bool:
 
 def tally(day: Day) -> tuple[int, int]:
     """The day's finished games and its guests."""
-    games = Game.objects.filter(day=day, state=Game.State.FINISHED).count()
-    return games, Visit.objects.filter(day=day, crew=None, is_cancelled=False).count()
+    return sum(_finished_games(day)), sum(_guests(day))
 
 
 def minutes_between(start: datetime, end: datetime) -> int:
     return max(0, int((end - start).total_seconds()) // 60)
+
+
+_tables = prepared(tables_of)
+_awaited = prepared(awaited)
+
+
+@prepared
+def _open_visits(house: House) -> QuerySet[Visit]:
+    return visits_of(house).filter(left_at=None).order_by("waiting_since", "queue_number", "arrived_at")
+
+
+@prepared
+def _running_games(house: House) -> QuerySet[Game]:
+    return Game.objects.filter(house=house, state=Game.State.RUNNING)
+
+
+@prepared
+def _covers(games: list[Game]) -> QuerySet[Seat, tuple[UUID, UUID | None]]:
+    return Seat.objects.filter(game__in=games, cover__isnull=False).order_by().values_list("player", "cover")
+
+
+@prepared
+def _running_rentals(house: House) -> QuerySet[Rental]:
+    return rentals_of(house).filter(state=Rental.State.RUNNING)
+
+
+@prepared
+def _finished_games(day: Day) -> QuerySet[Game, int]:
+    games = Game.objects.filter(day=day, state=Game.State.FINISHED)
+    return games.values("day").annotate(count=Count("*")).values_list("count", flat=True)
+
+
+@prepared
+def _guests(day: Day) -> QuerySet[Visit, int]:
+    visits = Visit.objects.filter(day=day, crew=None, is_cancelled=False)
+    return visits.values("day").annotate(count=Count("*")).values_list("count", flat=True)

@@ -17,7 +17,7 @@ from tables.books.people import author_name
 from tables.books.undo_window import require_undo_or_manager
 from tables.days.models import Day
 from tables.errors import BadInput, Conflict
-from tables.games.lookup import games_of, mirror, new_seats, require_restorable, visits_in
+from tables.games.lookup import find_game, mirror, new_seats, require_restorable, visits_in
 from tables.games.models import Game, Seat
 from tables.games.payouts import differences
 from tables.games.postings import game_lines, with_fee_tokens
@@ -26,7 +26,7 @@ from tables.games.starting import players_for
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates, pick_rate, profile_of, rate_of
 from tables.prices.terms import Terms, earns_gifts
-from tables.records import Id, find
+from tables.records import Id
 from tables.writing.path import Answer, Write, use_case
 
 STATE_AFTER = {
@@ -95,7 +95,7 @@ def undo_amendment(write: Write, entry: Entry, game: Game) -> None:
 
 
 def _ended_game(write: Write, game_id: Id, replaces: Id | None) -> tuple[Game, Entry]:
-    game = find(games_of(write.house), game_id)
+    game = find_game(write.house, game_id)
     if game.result is None:
         raise Conflict("no_result", _("This game has no result to correct."))
     name = {"name": author_name(game.result)}

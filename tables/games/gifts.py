@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from ledger.accounts import Kind, Ref
@@ -17,6 +18,7 @@ from tables.books.lines import cash_in
 from tables.errors import Conflict
 from tables.games.lookup import rate_of_game, running_game
 from tables.games.models import Game, Seat
+from tables.prepared import prepared
 from tables.prices.terms import Terms
 from tables.records import Id
 from tables.visits.lookup import on_account
@@ -54,7 +56,7 @@ def undo_gift(write: Write, entry: Entry, game: Game) -> None:
 
 
 def gifts_paid(game: Game) -> list[Entry]:
-    return list(Entry.objects.filter(subject=game.id, kind=EntryKind.GIFT, reversal=None).order_by("number"))
+    return _standing_gifts(game.id)
 
 
 def gifts_by_slot(gifts: Sequence[Entry]) -> Counter[int]:
@@ -86,3 +88,8 @@ def including_paid(outcome: Outcome, gifts: Sequence[Entry], seats: Sequence[Sea
         else:
             missing.append(paid)
     return replace(outcome, yakuman=(*outcome.yakuman, *missing))
+
+
+@prepared
+def _standing_gifts(game_id: UUID) -> QuerySet[Entry]:
+    return Entry.objects.filter(subject=game_id, kind=EntryKind.GIFT, reversal=None).order_by("number")

@@ -13,8 +13,9 @@ from tables.games.models import Game, Seat
 from tables.games.reckoning import Reckoning, SeatFigures
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, rate_of
+from tables.prepared import prepared, update_rows
 from tables.prices.terms import Terms, perks_are_free, perks_of, terms_for
-from tables.records import Id, find
+from tables.records import Id, as_uuid, no_such_record
 from tables.visits.lookup import visits_by_id
 from tables.visits.models import Visit
 from tables.writing.path import Write
@@ -24,12 +25,23 @@ def games_of(house: House) -> QuerySet[Game]:
     return Game.objects.filter(house=house).select_related("table", "result")
 
 
+def find_game(house: House, game_id: Id) -> Game:
+    for game in _game(house, as_uuid(game_id)):
+        return game
+    raise no_such_record()
+
+
+@prepared
+def seats_of(game: Game) -> QuerySet[Seat]:
+    return Seat.objects.filter(game=game)
+
+
 def rate_of_game(game: Game) -> HouseRate:
     return rate_of(game.version_id, game.rate)
 
 
 def running_game(write: Write, game_id: Id) -> Game:
-    game = find(games_of(write.house), game_id)
+    game = find_game(write.house, game_id)
     if game.result:
         message = _("This game has already ended. %(name)s recorded it.") % {"name": author_name(game.result)}
         raise Conflict("game_ended", message)
@@ -96,6 +108,14 @@ def mirrored(position: int, figures: SeatFigures) -> dict[str, object]:
 
 
 def mirror(game: Game, reckoning: Reckoning) -> None:
-    for position, figures in enumerate(reckoning.seats):
-        seat = Seat.objects.filter(game=game, slot=figures.slot)
-        seat.update(is_running=game.is_running, **mirrored(position, figures))
+    ids = {seat.slot: seat.id for seat in seats_of(game)}
+    columns = {
+        ids[figures.slot]: {"is_running": game.is_running, **mirrored(position, figures)}
+        for position, figures in enumerate(reckoning.seats)
+    }
+    update_rows(Seat, columns)
+
+
+@prepared
+def _game(house: House, game_id: UUID) -> QuerySet[Game]:
+    return games_of(house).filter(pk=game_id)

@@ -17,7 +17,7 @@ from tables.books.lines import Tokens
 from tables.errors import BadInput, Refusal
 from tables.floor.tables import find_table
 from tables.games.gifts import gifts_by_slot, gifts_paid, including_paid
-from tables.games.lookup import mirror, new_seats, rate_of_game, running_game, visits_in
+from tables.games.lookup import mirror, new_seats, rate_of_game, running_game, seats_of, visits_in
 from tables.games.models import Game, Seat
 from tables.games.postings import game_lines, with_fee_tokens
 from tables.games.reckoning import Reckoning, reckon, reckon_unfinished
@@ -25,9 +25,8 @@ from tables.games.starting import new_game, players_for, start_game
 from tables.houses.profiles import house_rates, pick_rate
 from tables.members.merging import to_kept_members
 from tables.records import Id
-from tables.seating.chairs import require_accepts, reseat_after_game
+from tables.seating.chairs import require_accepts, reseat_after_game, seated_or_promised
 from tables.seating.snapshots import undoable_floor
-from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
 LONGEST_GAME = timedelta(hours=6)
@@ -35,7 +34,7 @@ LONGEST_GAME = timedelta(hours=6)
 
 def preview_result(game: Game, outcome: Outcome, first_dealer: int = 0) -> Reckoning:
     """`outcome` lists the seats from `first_dealer`, a position in the order noted at the start."""
-    return reckon_result(game, list(game.seats.all()), gifts_paid(game), outcome, first_dealer)
+    return reckon_result(game, seats_of(game), gifts_paid(game), outcome, first_dealer)
 
 
 def reckon_result(
@@ -66,7 +65,7 @@ def record_result(
 ) -> Answer:
     game = running_game(write, game_id)
     gifts = gifts_paid(game)
-    reckoning = reckon_result(game, list(game.seats.all()), gifts, outcome, first_dealer)
+    reckoning = reckon_result(game, seats_of(game), gifts, outcome, first_dealer)
     _end(write, game, EntryKind.RESULT, reckoning, fee_tokens, gifts, confirm=confirm)
     seated = _reseat(write, game, rotate=write.house.dealer_rotates)
     answer = {"id": game.id, **reckoning.answer()}
@@ -98,7 +97,7 @@ def abandon_game(
     reckoning = reckon_unfinished(
         rate_of_game(game),
         game.tax_rate,
-        list(game.seats.all()),
+        seats_of(game),
         gifts_by_slot(gifts),
         charge_fees=charge_fees,
     )
@@ -158,8 +157,11 @@ def enter_past_game(
 
 def _reseat(write: Write, game: Game, *, rotate: bool) -> list[UUID]:
     # Reversing the entry seats the players again; only a promised seat needs noting as well.
-    with undoable_floor(write) if Visit.objects.filter(next_table=game.table).exists() else nullcontext():
-        return reseat_after_game(write, game, rotate=rotate)
+    visits = seated_or_promised(game.table)
+    with (
+        undoable_floor(write) if any(one.next_table_id == game.table_id for one in visits) else nullcontext()
+    ):
+        return reseat_after_game(write, game, visits, rotate=rotate)
 
 
 def _end(

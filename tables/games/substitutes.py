@@ -43,7 +43,7 @@ def hand_over_seat(
         seat.save()
         leaver.intent = Visit.Intent.LAST
         send_to_queue(write, [leaver])
-        sit(newcomer, seat.game.table, seat.position)
+        sit(seat.game.table, {seat.position: newcomer})
     return {"id": leaver.id}
 
 

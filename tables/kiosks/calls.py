@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 from tables.errors import Conflict
 from tables.houses.models import House
 from tables.kiosks.devices import acting_kiosk
-from tables.kiosks.models import GuestCall
+from tables.kiosks.models import GuestCall, Kiosk
+from tables.prepared import first, prepared
 from tables.records import Id, find
 from tables.seating.moves import set_intent
 from tables.visits.lookup import present_guest
@@ -14,12 +15,19 @@ from tables.visits.models import Visit
 from tables.writing.path import Answer, Write, use_case
 
 
+@prepared
 def open_calls(house: House) -> QuerySet[GuestCall]:
     """Oldest first, in one query. A call lapses when its guest leaves or the day is closed."""
     calls = GuestCall.objects.filter(
         house=house, day__house=house, day__closed_at=None, answered_at=None, visit__left_at=None
     )
     return calls.select_related("kiosk", "visit__member", "visit__table").order_by("at")
+
+
+def standing_call(kiosk: Kiosk, kind: GuestCall.Kind, visit: Visit | None) -> GuestCall | None:
+    return first(
+        [one for one in open_calls(kiosk.house) if (one.kiosk, one.kind, one.visit) == (kiosk, kind, visit)]
+    )
 
 
 @use_case()
@@ -46,8 +54,8 @@ def answer_call(write: Write, *, call_id: Id) -> Answer:
 
 def _call(write: Write, kind: GuestCall.Kind, visit: Visit | None) -> Answer:
     """Asking again adds nothing while the first call stands."""
-    asked = {"kind": kind, "kiosk": acting_kiosk(write), "visit": visit}
-    call = open_calls(write.house).filter(**asked).first() or GuestCall.objects.create(
-        house=write.house, day=write.day, at=write.now, **asked
+    kiosk = acting_kiosk(write)
+    call = standing_call(kiosk, kind, visit) or GuestCall.objects.create(
+        house=write.house, day=write.day, at=write.now, kind=kind, kiosk=kiosk, visit=visit
     )
     return {"id": call.id}

@@ -13,6 +13,7 @@ from tables.houses.models import House, Role
 from tables.houses.pins import LOCK_TIME, forget_tries, take_a_try
 from tables.kiosks.codes import derived_digits, derived_token, is_code
 from tables.kiosks.models import GuestSession, Kiosk, KioskActor
+from tables.prepared import first, prepared
 from tables.records import Id, find
 from tables.writing.path import Answer, Caller, Write, use_case
 
@@ -27,8 +28,7 @@ def kiosks_of(house: House) -> QuerySet[Kiosk]:
 
 
 def find_kiosk(token: str, kind: Kiosk.Kind) -> Kiosk | None:
-    live = Kiosk.objects.filter(digest=digest_of(token), kind=kind, revoked_at=None)
-    return live.select_related("house", "actor__house").first()
+    return first(_live_kiosks(digest_of(token), kind))
 
 
 def caller_for(kiosk: Kiosk, key: str | None = None) -> Caller:
@@ -128,3 +128,9 @@ def _new_kiosk(write: Write, name: str, kind: Kiosk.Kind) -> Kiosk:
     actor = KioskActor(house=write.house, name=label, role=Role.STAFF, is_active=False, is_kiosk=True)
     actor.save(force_insert=True)
     return Kiosk(house=write.house, kind=kind, name=name, actor=actor, created_at=write.now)
+
+
+@prepared
+def _live_kiosks(digest: str, kind: str) -> QuerySet[Kiosk]:
+    live = Kiosk.objects.filter(digest=digest, kind=kind, revoked_at=None)
+    return live.select_related("house", "actor__house")

@@ -1,12 +1,11 @@
 """What a kiosk may read: one guest's own figures, and the floor without names."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from rules.settlement import has_stakes
 from tables.floor.board import read_floor
@@ -16,6 +15,7 @@ from tables.games.reckoning import Reckoning
 from tables.houses.models import House
 from tables.houses.profiles import HouseRate, house_rates
 from tables.members.models import Member
+from tables.prepared import first, prepared
 from tables.sales.models import Item, Tab, Tag
 from tables.visits.models import Visit
 from tables.visits.statement import StatementLine
@@ -52,7 +52,7 @@ class RateActivity:
 
 
 def open_visit(member: Member) -> Visit | None:
-    return Visit.objects.filter(member=member, left_at=None).select_related("house", "table").first()
+    return first(_open_visits(member))
 
 
 def own_game(visit: Visit, seat: Seat, net: int | None) -> OwnGame:
@@ -71,11 +71,12 @@ def own_games(visit: Visit, lines: list[StatementLine]) -> list[OwnGame]:
     return [own_game(visit, line.seat, line.amount) for line in lines if line.seat]
 
 
-def goods_of(visit: Visit, sales: Iterable[UUID]) -> list[Item]:
+@prepared
+def goods_of(visit: Visit, sales: set[UUID]) -> QuerySet[Item]:
     """What was sold to this visit, or in these sales. A rental's lines may name people, and are left out."""
     tabs = Tab.objects.filter(Q(visit=visit) | Q(sale__in=sales)).exclude(state=Tab.State.CANCELLED)
     items = Item.objects.filter(tab__in=tabs, tag=Tag.GOODS, cancelled_at=None)
-    return list(items.select_related("tab").order_by("added_at", "position"))
+    return items.select_related("tab").order_by("added_at", "position")
 
 
 def chips_counted(games: list[OwnGame]) -> Chips:
@@ -100,3 +101,8 @@ def activity(house: House) -> list[RateActivity]:
     tables = Counter(view.rate.id for view in floor.tables if view.game and view.rate)
     waiting = Counter(rate for visit in floor.waiting for rate in visit.rates)
     return [RateActivity(rate, tables[rate.id], waiting[rate.id]) for rate in floor.rates.values()]
+
+
+@prepared
+def _open_visits(member: Member) -> QuerySet[Visit]:
+    return Visit.objects.filter(member=member, left_at=None).select_related("house", "table")

@@ -1,9 +1,10 @@
 """Who is signed in at a tablet, and the link that opens a visit on the guest's own phone."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.crypto import constant_time_compare
 
 from ledger.locking import write_transaction
@@ -12,6 +13,7 @@ from tables.houses.api_tokens import digest_of
 from tables.kiosks.codes import derived_token
 from tables.kiosks.models import GuestSession, Kiosk
 from tables.members.models import Member
+from tables.prepared import first, prepared
 from tables.visits.models import Visit
 
 IDLE_SECONDS = 30
@@ -30,13 +32,12 @@ def sign_in(kiosk: Kiosk, member: Member) -> str:
 
 def signed_in(kiosk: Kiosk, key: str, *, touch: bool) -> Member | None:
     now = clock.now()
-    live = GuestSession.objects.filter(kiosk=kiosk, digest=digest_of(key), touched_at__gt=now - _LAPSE)
-    session = live.select_related("member__merged_into").first()
+    session = first(_live_sessions(kiosk, digest_of(key), now - _LAPSE))
     if session is None:
         return None
     if touch:
         with write_transaction():
-            live.update(touched_at=now)
+            GuestSession.objects.filter(kiosk=kiosk, digest=session.digest).update(touched_at=now)
     return session.member.merged_into or session.member
 
 
@@ -56,3 +57,9 @@ def visit_on_phone(visit_id: UUID, token: str) -> Visit | None:
         return None
     visits = Visit.objects.filter(pk=visit_id, left_at=None, crew=None)
     return visits.select_related("house", "member", "table").first()
+
+
+@prepared
+def _live_sessions(kiosk: Kiosk, digest: str, since: datetime) -> QuerySet[GuestSession]:
+    live = GuestSession.objects.filter(kiosk=kiosk, digest=digest, touched_at__gt=since)
+    return live.select_related("member__merged_into")

@@ -1,15 +1,18 @@
 """What a house lets its kiosks show."""
 
+from django.db.models import QuerySet
+
 from tables import limits
 from tables.houses.models import House, Role
 from tables.kiosks.models import KioskSettings
+from tables.prepared import first, prepared
 from tables.writing.path import Answer, Write, use_case
 
 MOST_GAMES = 5000
 
 
 def settings_of(house: House) -> KioskSettings:
-    return KioskSettings.objects.filter(house=house).first() or KioskSettings(house=house)
+    return first(_stored_settings(house)) or KioskSettings(house=house)
 
 
 @use_case(Role.MANAGER)
@@ -21,3 +24,8 @@ def set_kiosk_settings(write: Write, *, shows_money: bool, monthly_games: int, y
     }
     KioskSettings.objects.update_or_create(house=write.house, defaults=write.details)
     return {"id": write.house.id}
+
+
+@prepared
+def _stored_settings(house: House) -> QuerySet[KioskSettings]:
+    return KioskSettings.objects.filter(house=house)

@@ -15,6 +15,7 @@ from tables import limits
 from tables.books.undo_window import require_undo_or_manager
 from tables.errors import BadInput, Conflict
 from tables.houses.models import House
+from tables.prepared import prepared
 from tables.sales.models import Item, Tab, Tag
 from tables.sales.tax import rates_now
 from tables.visits.models import Visit
@@ -60,9 +61,7 @@ def totals(tabs: Iterable[Tab | UUID]) -> dict[UUID, int]:
 
 def open_tabs(house: House, *, held_too: bool = False) -> list[OpenTab]:
     """The tabs that wait to be paid, oldest first, in at most two queries."""
-    unpaid = Tab.objects.filter(house=house, state=Tab.State.OPEN).select_related("visit__member")
-    unpaid = unpaid.order_by("opened_at")
-    tabs = list(unpaid if held_too else unpaid.filter(is_held=False))
+    tabs = [tab for tab in _unpaid(house) if held_too or not tab.is_held]
     sums = totals(tabs)
     return [OpenTab(tab, sums[tab.id]) for tab in tabs]
 
@@ -153,3 +152,9 @@ def require_released(tab: Tab) -> None:
     require_open(tab)
     if tab.is_held:
         raise Conflict("tab_is_held", _("This rental is still running. End it first."))
+
+
+@prepared
+def _unpaid(house: House) -> QuerySet[Tab]:
+    unpaid = Tab.objects.filter(house=house, state=Tab.State.OPEN)
+    return unpaid.select_related("visit__member").order_by("opened_at")

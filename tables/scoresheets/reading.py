@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from rules.course import start
 from rules.outcome import Outcome, Yakuman
 from rules.profile import Profile
 from rules.sheet import Entry, Tally, outcome_of, parse_entry, renumbered, tallies
 from tables.games.lookup import rate_of_game
 from tables.games.models import Game
+from tables.prepared import first, prepared
 from tables.scoresheets.models import ScoreSheet, SheetEntry
 
 
@@ -52,7 +55,7 @@ class Sheet:
 
 
 def read_sheet(game: Game) -> Sheet | None:
-    record = ScoreSheet.objects.filter(game=game).first()
+    record = first(_sheets_of([game]))
     return replay_sheet(record, rate_of_game(game).profile) if record else None
 
 
@@ -80,9 +83,12 @@ def sheet_outcome(game: Game) -> Outcome | None:
 
 def hands_in_play(games: Iterable[Game]) -> dict[UUID, HandInPlay]:
     """By game id, for those games that keep a sheet."""
-    sheets = ScoreSheet.objects.filter(game_id__in=[game.id for game in games])
-    rows = sheets.values_list("game_id", "hand", "honba", "is_over")
-    return {game_id: HandInPlay(hand, honba, over) for game_id, hand, honba, over in rows}
+    return {one.game_id: HandInPlay(one.hand, one.honba, one.is_over) for one in _sheets_of(list(games))}
+
+
+@prepared
+def _sheets_of(games: list[Game]) -> QuerySet[ScoreSheet]:
+    return ScoreSheet.objects.filter(game__in=games)
 
 
 def _reseated(outcome: Outcome, positions: list[int]) -> Outcome:

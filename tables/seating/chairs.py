@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from tables.errors import BadInput, Conflict
 from tables.floor.models import Table
+from tables.games.lookup import seats_of
 from tables.games.models import Game
 from tables.houses.profiles import HouseRate
+from tables.prepared import prepared, update_rows
 from tables.visits.models import Visit
 from tables.writing.path import Write
 
@@ -27,10 +29,12 @@ def require_accepts(visit: Visit, rate: HouseRate) -> None:
         raise Conflict("mixed_custody", message % {"name": visit.name}, "visits")
 
 
-def sit(visit: Visit, table: Table, chair: int) -> None:
-    visit.is_away = visit.is_away and visit.table_id is not None
-    visit.table, visit.chair, visit.next_table = table, chair, None
-    visit.save(update_fields=["table", "chair", "next_table", "is_away"])
+def sit(table: Table, by_chair: Mapping[int, Visit]) -> None:
+    for chair, visit in by_chair.items():
+        visit.is_away = visit.is_away and visit.table_id is not None
+        visit.table, visit.chair, visit.next_table = table, chair, None
+    columns = ("table_id", "chair", "next_table_id", "is_away")
+    update_rows(Visit, {one.id: {name: getattr(one, name) for name in columns} for one in by_chair.values()})
 
 
 def send_to_queue(write: Write, visits: Sequence[Visit]) -> None:
@@ -54,8 +58,7 @@ def _place(write: Write, table: Table, by_chair: Mapping[int, Visit], now_seated
     send_to_queue(write, [visit for visit in now_seated if visit not in by_chair.values()])
     # Chairs are unique, so everyone stands before anyone sits.
     Visit.objects.filter(table=table).update(chair=None)
-    for chair, visit in by_chair.items():
-        sit(visit, table, chair)
+    sit(table, by_chair)
 
 
 def set_rate(table: Table, rate_id: str) -> None:
@@ -75,11 +78,23 @@ def next_chairs(players: Sequence[Visit], joining: Sequence[Visit]) -> dict[int,
     return chairs
 
 
-def reseat_after_game(write: Write, game: Game, *, rotate: bool) -> list[UUID]:
+@prepared
+def seated_or_promised(table: Table) -> QuerySet[Visit]:
+    return Visit.objects.filter(Q(table=table) | Q(next_table=table), left_at=None).order_by("queue_number")
+
+
+def can_play_again(game: Game) -> bool:
+    """Whether those who stay, and those promised a seat, fill the table."""
+    here = seated_or_promised(game.table)
+    players = [visit for visit in here if visit.table_id == game.table_id]
+    joining = [visit for visit in here if visit.next_table_id == game.table_id]
+    return len(next_chairs(players, joining)) == len(players)
+
+
+def reseat_after_game(write: Write, game: Game, here: list[Visit], *, rotate: bool) -> list[UUID]:
     """Let leavers up and newcomers in, pass the deal on, and return who now sits there."""
-    here = Visit.objects.filter(Q(table=game.table) | Q(next_table=game.table), left_at=None)
-    visits = {visit.id: visit for visit in here.order_by("queue_number")}
-    players = [visits[player_id] for player_id in game.seats.values_list("player_id", flat=True)]
+    visits = {visit.id: visit for visit in here}
+    players = [visits[seat.player_id] for seat in seats_of(game)]
     joining = [visit for visit in visits.values() if visit not in players]
     chairs = next_chairs(players, joining)
     if rotate:

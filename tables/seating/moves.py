@@ -203,7 +203,7 @@ def _exchange(
             raise Conflict("not_seated", _("Both must be seated to swap."))
         if table != visit.table:
             require_accepts(visit, pick_rate(rates, table.rate))
-        sit(visit, table, chair)
+        sit(table, {chair: visit})
     for visit in pair:
         if visit.table and pair[0].table != pair[1].table:
             confirm_warnings(apart_warnings(seated_at(visit.table), visit), confirm)

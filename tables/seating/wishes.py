@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from tables.members.models import Pairing
+from tables.prepared import prepared
 from tables.visits.models import Visit
 
 
@@ -30,9 +33,7 @@ def person_of(visit: Visit) -> str:
 
 def wishes_among(visits: Sequence[Visit]) -> Wishes:
     members = {visit.member_id for visit in visits if visit.member_id}
-    # With a list for each column, SQLite would probe the index once for every possible pair.
-    theirs = Pairing.objects.filter(first__in=members).values_list("first", "second", "wish")
-    rows = [row for row in theirs if row[1] in members]
+    rows = [row for row in _pairings(members) if row[1] in members]
 
     def pairs(wanted: str) -> frozenset[frozenset[str]]:
         return frozenset(
@@ -55,3 +56,9 @@ def apart_warnings(visits: Sequence[Visit], newcomer: Visit | None = None) -> li
 
 def _pair(one: Visit, other: Visit) -> frozenset[str]:
     return frozenset((person_of(one), person_of(other)))
+
+
+@prepared
+def _pairings(members: set[UUID]) -> QuerySet[Pairing, tuple[UUID, UUID, str]]:
+    # With a list for each column, SQLite would probe the index once for every possible pair.
+    return Pairing.objects.filter(first__in=members).values_list("first", "second", "wish")

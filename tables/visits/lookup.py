@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
@@ -12,20 +11,19 @@ from ledger.posting import Line
 from tables.books.kinds import ARRIVALS, DEPARTURES, EntryKind
 from tables.books.people import author_name
 from tables.days.models import Day
-from tables.errors import BadInput, Conflict, NotFound
+from tables.errors import BadInput, Conflict
 from tables.games.models import Seat
 from tables.houses.models import House
-from tables.records import Id, by_id, find
+from tables.records import Id, as_uuid, by_id, find, no_such_record
 from tables.visits.models import Visit
 from tables.writing.path import Write
 
+_WITH_PEOPLE = Visit.objects.select_related("member__fee_class", "crew")
+visits_by_id = by_id(_WITH_PEOPLE)
+
 
 def visits_of(house: House) -> QuerySet[Visit]:
-    return _with_people().filter(house=house)
-
-
-def visits_by_id(house: House, ids: Iterable[UUID]) -> dict[UUID, Visit]:
-    return by_id(_with_people(), house, ids)
+    return _WITH_PEOPLE.filter(house=house)
 
 
 def legs_since_arrival(visit: Visit) -> QuerySet[Leg]:
@@ -37,12 +35,11 @@ def legs_since_arrival(visit: Visit) -> QuerySet[Leg]:
 
 def find_visits(house: House, visit_ids: Sequence[Id]) -> list[Visit]:
     """The visits in the order asked for. No person may appear twice."""
-    try:
-        ids = [UUID(str(visit_id)) for visit_id in visit_ids]
-        found = by_id(_with_people().filter(is_cancelled=False), house, ids)
-        visits = [found[visit_id] for visit_id in ids]
-    except (ValueError, KeyError):
-        raise NotFound("not_found", _("This house has no such record."), "visits") from None
+    ids = [as_uuid(visit_id, "visits") for visit_id in visit_ids]
+    found = visits_by_id(house, ids)
+    if any(id not in found or found[id].is_cancelled for id in ids):
+        raise no_such_record("visits")
+    visits = [found[id] for id in ids]
     for index, visit in enumerate(visits):
         if visit.account in [other.account for other in visits[:index]]:
             raise BadInput("two_seats", _("%(name)s cannot take two seats.") % {"name": visit.name}, "visits")
@@ -99,7 +96,3 @@ def post_to_visit(
 def on_account(visit: Visit, amount: int, tag: str = "") -> Line:
     """A leg that raises what the house owes this visitor by `amount`."""
     return Line(visit.account, -amount, tag=tag, payer=str(visit.id))
-
-
-def _with_people() -> QuerySet[Visit]:
-    return Visit.objects.select_related("member__fee_class", "crew")

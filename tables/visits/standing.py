@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from ledger.accounts import Kind
 from ledger.models import Account
 from tables.games.models import Game, Seat
 from tables.houses.models import House
+from tables.prepared import prepared
 from tables.visits.lookup import legs_since_arrival
 from tables.visits.models import Visit
 
@@ -26,16 +27,9 @@ class Standing:
 
 def standings(house: House, visits: Sequence[Visit]) -> dict[UUID, Standing]:
     """In two queries, however many visits."""
-    accounts = Account.objects.filter(
-        book_id=house.book_id,
-        kind__in=[Kind.MEMBER, Kind.CREW],
-        key__in=[visit.account.key for visit in visits],
-    )
-    owed = dict(accounts.values_list("key", "balance"))
+    owed = dict(_balances(house.book_id, [visit.account.key for visit in visits]))
     found = {visit.id: Standing(visit.funds, -owed.get(visit.account.key, 0)) for visit in visits}
-    seats = Seat.objects.filter(Q(visit__in=found) | Q(payer__in=found)).order_by()
-    rows = seats.values_list("visit_id", "payer_id", "winnings", "fee", "game__state")
-    for visit_id, payer_id, winnings, fee, state in rows:
+    for visit_id, payer_id, winnings, fee, state in _seats(list(found)):
         if bearer := found.get(visit_id):
             bearer.games += state == Game.State.FINISHED
             bearer.balance = None if winnings is None or bearer.balance is None else bearer.balance + winnings
@@ -59,3 +53,15 @@ def kept_apart_from(visit: Visit, kept: int) -> int:
         account__kind=account.kind, account__key=account.key, payer=str(visit.id)
     )
     return kept + int(legs.aggregate(sum=Sum("amount", default=0))["sum"])
+
+
+@prepared
+def _balances(book_id: UUID, keys: list[str]) -> QuerySet[Account, tuple[str, int]]:
+    accounts = Account.objects.filter(book_id=book_id, kind__in=[Kind.MEMBER, Kind.CREW], key__in=keys)
+    return accounts.values_list("key", "balance")
+
+
+@prepared
+def _seats(visit_ids: list[UUID]) -> QuerySet[Seat, tuple[UUID, UUID, int | None, int, str]]:
+    seats = Seat.objects.filter(Q(visit__in=visit_ids) | Q(payer__in=visit_ids)).order_by()
+    return seats.values_list("visit_id", "payer_id", "winnings", "fee", "game__state")

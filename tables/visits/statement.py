@@ -12,6 +12,7 @@ from ledger.models import Account, Entry, Leg
 from tables.books.kinds import ARRIVALS, DEPARTURES
 from tables.games.models import Game, Seat
 from tables.members.models import Member
+from tables.prepared import prepared
 from tables.visits.lookup import legs_since_arrival
 from tables.visits.models import Visit
 
@@ -36,8 +37,7 @@ class AccountHistory:
 
 def statement_of(visit: Visit, account: AccountHistory | None = None) -> list[StatementLine]:
     """The lines add up to the running balance; on account, to the balance less what was `brought`."""
-    entries = Entry.objects.filter(subject=visit.id).select_related("reverses").order_by("number")
-    games = _game_lines(visit)
+    entries, games = _entries(visit.id), _game_lines(visit)
     if visit.holds_tokens or visit.is_crew:
         lines = [StatementLine(one.occurred_at, one.facts.get("funds", 0), entry=one) for one in entries]
     else:
@@ -72,10 +72,18 @@ def account_history(visit: Visit) -> AccountHistory:
 
 def _accounts_of(visit: Visit) -> list[int]:
     """With those of merged duplicates, among which the merge itself cancels out."""
-    records = Member.objects.filter(Q(pk=visit.member_id) | Q(merged_into=visit.member_id))
-    keys = [str(id) for id in records.values_list("id", flat=True)]
-    accounts = Account.objects.filter(book=visit.house.book_id, kind=Kind.MEMBER, key__in=keys)
-    return list(accounts.values_list("id", flat=True))
+    records = _with_duplicates(visit.member_id) if visit.member_id else []
+    return _member_accounts(visit.house.book_id, [str(id) for id in records])
+
+
+@prepared
+def _with_duplicates(member_id: UUID) -> QuerySet[Member, UUID]:
+    return Member.objects.filter(Q(pk=member_id) | Q(merged_into=member_id)).values_list("id", flat=True)
+
+
+@prepared
+def _member_accounts(book_id: UUID, keys: list[str]) -> QuerySet[Account, int]:
+    return Account.objects.filter(book=book_id, kind=Kind.MEMBER, key__in=keys).values_list("id", flat=True)
 
 
 def _balance_before(legs: QuerySet[Leg], accounts: list[int]) -> int:
@@ -86,9 +94,8 @@ def _balance_before(legs: QuerySet[Leg], accounts: list[int]) -> int:
 
 
 def _game_lines(visit: Visit) -> list[StatementLine]:
-    seats = Seat.objects.filter(Q(visit=visit) | Q(payer=visit)).exclude(game__state=Game.State.WITHDRAWN)
     lines = []
-    for seat in seats.select_related("game__table", "game__result").order_by("game__started_at"):
+    for seat in _seats(visit):
         won = seat.winnings if seat.visit_id == visit.id else 0
         fee = seat.fee if seat.payer_id == visit.id else 0
         if seat.game.ended_at or won:
@@ -116,3 +123,14 @@ def _beyond_games(moved: list[StatementLine], games: list[StatementLine]) -> lis
 def _order(line: StatementLine) -> tuple[datetime, int]:
     entry = line.seat.game.result if line.seat else line.entry
     return line.at, entry.number if entry else 0
+
+
+@prepared
+def _entries(visit_id: UUID) -> QuerySet[Entry]:
+    return Entry.objects.filter(subject=visit_id).select_related("reverses").order_by("number")
+
+
+@prepared
+def _seats(visit: Visit) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(Q(visit=visit) | Q(payer=visit)).exclude(game__state=Game.State.WITHDRAWN)
+    return seats.select_related("game__table", "game__result").order_by("game__started_at")

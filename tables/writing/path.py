@@ -22,6 +22,7 @@ from tables import clock
 from tables.days.models import Day
 from tables.errors import BadInput, Conflict, Forbidden, NeedsApproval
 from tables.houses.models import House, Role, Staff
+from tables.prepared import prepared
 from tables.writing.models import AuditLine, WriteKey
 
 Answer = dict[str, Any]
@@ -145,13 +146,18 @@ def plain(value: object) -> Any:
 
 def was_answered(caller: Caller) -> bool:
     """Whether this is a resend, for a screen whose own warnings the first request would now set off."""
-    return bool(caller.key) and str(caller.key).isprintable() and _stored_key(caller).exists()
+    return bool(caller.key) and str(caller.key).isprintable() and bool(_stored_answers(caller))
 
 
 def _begin(caller: Caller) -> Write:
     lock_book(caller.staff.house.book_id)
-    day = Day.objects.select_related("house", "period").get(house_id=caller.staff.house_id, closed_at=None)
+    (day,) = _current_day(caller.staff.house_id)
     return Write(caller, day, clock.now())
+
+
+@prepared
+def _current_day(house_id: UUID) -> QuerySet[Day]:
+    return Day.objects.select_related("house", "period").filter(house_id=house_id, closed_at=None)
 
 
 def _refuse_stale_screen(write: Write) -> None:
@@ -168,7 +174,7 @@ def _earlier_answer(caller: Caller, fingerprint: str) -> Answer | None:
     if len(caller.key) > KEY_LENGTH or not caller.key.isprintable():
         message = _("An idempotency key is at most %(most)s printable characters.") % {"most": KEY_LENGTH}
         raise BadInput("bad_key", message)
-    for first_fingerprint, answer in _stored_key(caller).values_list("fingerprint", "answer"):
+    for first_fingerprint, answer in _stored_answers(caller):
         if first_fingerprint != fingerprint:
             raise Conflict(
                 "key_reused",
@@ -208,8 +214,14 @@ def _audit(write: Write, action: str, day: Day, subject: str | None) -> None:
     )
 
 
-def _stored_key(caller: Caller) -> QuerySet[WriteKey]:
-    return WriteKey.objects.filter(house_id=caller.staff.house_id, caller=_scope(caller), key=caller.key)
+def _stored_answers(caller: Caller) -> list[tuple[str, Answer]]:
+    return _answers(caller.staff.house_id, _scope(caller), caller.key or "")
+
+
+@prepared
+def _answers(house_id: UUID, scope: UUID, key: str) -> QuerySet[WriteKey, tuple[str, Answer]]:
+    keys = WriteKey.objects.filter(house_id=house_id, caller=scope, key=key)
+    return keys.values_list("fingerprint", "answer")
 
 
 def _scope(caller: Caller) -> UUID:

@@ -13,8 +13,7 @@ from parlor.api.views import Call
 from tables.books.lines import Moves
 from tables.days.opening import current_day
 from tables.games import corrections, results
-from tables.games.lookup import games_of
-from tables.records import find
+from tables.games.lookup import find_game
 
 routes = Routes("Results")
 FeeTokens = Annotated[
@@ -81,14 +80,14 @@ class Amended(Settled):
 @routes.post(f"{GAME}result-preview/", ResultPreview, Explained, writes=False)
 def preview_result(call: Call, game_id: UUID, body: ResultPreview) -> object:
     """Work a result out without recording it"""
-    game = find(games_of(call.house), game_id)
+    game = find_game(call.house, game_id)
     return explained(call.house, results.preview_result(game, **body.arguments()))
 
 
 @routes.post(f"{GAME}correction-preview/", CorrectionPreview, Explained, writes=False)
 def preview_correction(call: Call, game_id: UUID, body: CorrectionPreview) -> object:
     """Work a correction out without recording it"""
-    day, game = current_day(call.house), find(games_of(call.house), game_id)
+    day, game = current_day(call.house), find_game(call.house, game_id)
     return explained(call.house, corrections.preview_correction(day, game, **body.arguments()))
 
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from tables.books.undo import last_undoable
 from tables.floor.tables import add_tables, tables_of
 from tables.models import Member, Seat, Visit
+from tables.seating.moves import set_intent
 from tables.visits.crew import clock_in
 from tables.visits.departure import check_out
 
@@ -137,3 +138,16 @@ def test_the_board_and_a_guests_sheet_lead_to_sales_and_a_receipt_outlasts_the_v
     assert f"{sell}?visit={guest}" in desk.open("visit", guest).text
     check_out(shop.clerk, visit_id=guest, tokens={"card": 9})
     assert receipt in desk.open("visit", guest).text
+
+
+def test_a_chair_follows_its_guest_and_the_terminals_language(shop, desk, settings):
+    visits = shop.party()
+    shop.start(visits)
+    assert "ラス半" not in desk.open("floor").text
+
+    set_intent(shop.clerk, visit_id=visits[0], intent="last")
+    assert "ラス半" in desk.open("floor").text
+
+    desk.client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
+    board = desk.open("floor").text
+    assert ("Last game" in board, "ラス半" in board) == (True, False)

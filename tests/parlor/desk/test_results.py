@@ -7,6 +7,7 @@ import pytest
 from tables import clock
 from tables.days.closing import close_day
 from tables.models import Game
+from tables.seating.moves import seat_visit, set_intent
 
 RESULT = {"order": "0 1 2 3", "depth": "scores", "fees_as": "usual"}
 
@@ -145,3 +146,15 @@ def test_a_gift_paid_to_the_first_seat_is_in_view_on_the_result(shop, desk):
     assert "<details open" not in desk.open("result", game).text
     desk.record("gift", game, winner=0)
     assert "<details open" in desk.open("result", game).text
+
+
+def test_the_next_game_is_offered_only_while_the_table_would_be_full(shop, desk):
+    visits = shop.party()
+    game = shop.start(visits)
+    assert 'name="next"' in desk.open("result", game).text
+
+    set_intent(shop.clerk, visit_id=visits[0], intent="last")
+    assert 'name="next"' not in desk.open("result", game).text
+
+    seat_visit(shop.clerk, visit_id=shop.arrive("会員E"), table_id=shop.tables[0].id)
+    assert 'name="next"' in desk.open("result", game).text
