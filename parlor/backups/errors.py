@@ -1,2 +1,21 @@
+import errno
+
+from django.utils.translation import gettext as _
+
+
 class BackupError(Exception):
     """A backup or restore that could not be made. Its text names the cause, in the active language."""
+
+
+def cause_of(error: Exception) -> str:
+    """The system words its errors in English, and says nothing of what to do."""
+    match getattr(error, "errno", None):
+        case errno.ENOENT:
+            return _("There is no such folder. Check that it has been made, and that its disk is plugged in.")
+        case errno.ENOTDIR:
+            return _("That is a file, not a folder.")
+        case errno.EACCES | errno.EPERM | errno.EROFS:
+            return _("It is read-only, or the user who runs Parlor may not write there.")
+        case errno.ENOSPC | errno.EDQUOT:
+            return _("Its disk is full.")
+    return str(getattr(error, "strerror", None) or error)

@@ -15,7 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils.translation import gettext as _
 
 from parlor.backups import databases
-from parlor.backups.errors import BackupError
+from parlor.backups.errors import BackupError, cause_of
 from parlor.backups.manifest import checked_manifest, newer_version, seal
 from tables import clock
 
@@ -53,8 +53,7 @@ def _draft_of(path: Path) -> Iterator[Path]:
             draft.replace(path)
     except (OSError, sqlite3.Error, Error) as error:
         message = _("The backup could not be written to %(folder)s: %(cause)s")
-        cause = getattr(error, "strerror", None) or error
-        raise BackupError(message % {"folder": path.parent, "cause": cause}) from error
+        raise BackupError(message % {"folder": path.parent, "cause": cause_of(error)}) from error
 
 
 def _snapshot_sqlite(source: databases.Database, draft: Path) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from parlor.backups.errors import BackupError
+from parlor.backups.errors import BackupError, cause_of
 from parlor.backups.manifest import key_mark
 from parlor.backups.saving import DRAFT_PREFIX, copy_backup, write_backup
 from parlor.data_folder import write_privately
@@ -65,7 +65,7 @@ def choose_folder(typed: str) -> None:
             tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             message = _("The folder %(folder)s cannot be written to: %(cause)s")
-            raise BackupError(message % {"folder": folder, "cause": error.strerror}) from error
+            raise BackupError(message % {"folder": folder, "cause": cause_of(error)}) from error
         if folder.resolve().is_relative_to(settings.DATA_DIR):
             raise BackupError(_("Choose a folder outside the data folder, on another disk if you can."))
     write_privately(_choice(), named)

@@ -77,7 +77,7 @@ def _attempt(job: Job) -> None:
     except Exception as error:
         is_foreseen = isinstance(error, Refusal | BackupError | OSError)
         logger.error("The %s job failed: %s", job.kind, error, exc_info=not is_foreseen)
-        cause = storage_failure(error) or str(error) or type(error).__name__
+        cause = wording_of(error)
         if is_transfer:
             _update(job, state=Job.State.FAILED, error=cause, finished_at=clock.now())
         else:
@@ -85,6 +85,13 @@ def _attempt(job: Job) -> None:
             _update(job, error=cause, due_at=clock.now() + wait)
     else:
         _update(job, state=Job.State.DONE, result=result, error="", finished_at=clock.now())
+
+
+def wording_of(error: Exception) -> str:
+    # A backup's error names the disk that is full, which need not be this computer's.
+    if isinstance(error, BackupError):
+        return str(error)
+    return storage_failure(error) or str(error) or type(error).__name__
 
 
 def _due() -> QuerySet[Job]:

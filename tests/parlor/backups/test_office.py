@@ -85,7 +85,8 @@ def test_the_page_and_the_warning_follow_the_backups_and_the_checks(live_shop, c
     [
         ("{tmp}", "a guess", "not your password"),
         ("backups", PASSWORD, "whole path"),
-        ("{tmp}/absent", PASSWORD, "cannot be written to"),
+        ("{tmp}/absent", PASSWORD, "There is no such folder"),
+        (__file__, PASSWORD, "a file, not a folder"),
         ("{tmp}/data", PASSWORD, "outside the data folder"),
         ("{tmp}", PASSWORD, None),
     ],

@@ -1,3 +1,4 @@
+import errno
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -8,9 +9,10 @@ from django.core.mail.backends.locmem import EmailBackend
 from django.db import connection
 
 from parlor.backups import shelf
+from parlor.backups.errors import BackupError, cause_of
 from parlor.backups.manifest import checked_manifest
 from parlor.jobs.planning import plan_jobs
-from parlor.jobs.running import run_due_jobs
+from parlor.jobs.running import run_due_jobs, wording_of
 from tables import clock
 from tables.jobs.mail import set_report_recipients
 from tables.jobs.models import Job
@@ -84,6 +86,15 @@ def test_with_the_chosen_disk_unplugged_a_local_backup_is_kept_and_the_copy_foll
     tick(timedelta(minutes=2))
     assert not Job.objects.filter(state="due").exists()
     assert len(shelf.backups_in(usb)) == 1
+
+
+def test_a_full_backup_disk_is_not_blamed_on_the_computers_own():
+    full = OSError(errno.ENOSPC, "No space left on device")
+    failure = BackupError(f"E:\\parlor: {cause_of(full)}")
+    failure.__cause__ = full
+
+    assert wording_of(failure) == "E:\\parlor: ディスクの空き容量がありません。"
+    assert "パソコンのディスク" in wording_of(full)
 
 
 def test_missed_nights_are_made_up_once_with_a_check_of_the_books_and_pruning(live_shop):
