@@ -1,6 +1,5 @@
 """Watching one's own long import or export."""
 
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -12,13 +11,12 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from parlor.access import StaffRequest, staff_page
 from parlor.jobs import transfers
+from parlor.jobs.planning import LATE_AFTER
 from tables import clock
 from tables.errors import Conflict
 from tables.jobs.models import Job
 from tables.models import Role
 from tables.records import find
-
-LATE_AFTER = timedelta(seconds=30)
 
 
 def import_in_background(request: StaffRequest, job: Job) -> HttpResponse:

@@ -15,6 +15,10 @@ from tables.jobs.models import Job, ReportMail
 from tables.models import Day, House
 
 NIGHT_HOUR = 5
+# The occasion of the one backup job that only copies the newest backup to the chosen folder.
+COPY = "copy"
+# A job that has not started by then has no free worker.
+LATE_AFTER = timedelta(seconds=30)
 
 
 def plan_jobs() -> None:
@@ -28,9 +32,17 @@ def new_job(kind: Job.Kind, occasion: str, **fields: Any) -> Job:
     return Job(kind=kind, occasion=occasion, created_at=now, due_at=now, **fields)
 
 
+def jobs_of(kind: Job.Kind, house: House | None = None) -> QuerySet[Job]:
+    return Job.objects.filter(kind=kind, **({"house": house} if house else {})).exclude(occasion=COPY)
+
+
+def copy_job() -> QuerySet[Job]:
+    return Job.objects.filter(kind=Job.Kind.BACKUP, occasion=COPY)
+
+
 def run_soon(kind: Job.Kind, house: House | None = None, **params: object) -> None:
     """At someone's request. One that has not started yet is brought forward, so a double tap adds nothing."""
-    owed = Job.objects.filter(kind=kind, state=Job.State.DUE, **({"house": house} if house else {}))
+    owed = jobs_of(kind, house).filter(state=Job.State.DUE)
     with write_transaction():
         if not owed.exclude(attempts__gt=0, error="").update(due_at=clock.now()):
             new_job(kind, f"request {uuid.uuid4()}", house=house, params=params).save()

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from ledger.locking import write_transaction
 from parlor.backups import shelf
 from parlor.jobs import transfers
+from parlor.jobs.planning import COPY, copy_job, jobs_of, new_job
 from tables import clock
 from tables.books.verification import faults_of
 from tables.jobs.models import Job
@@ -23,15 +24,34 @@ BATCH_ROWS = 500
 
 def back_up(job: Job) -> dict[str, Any]:
     """One file serves every backup that was owed when it began, as when many houses close together."""
-    owed = Job.objects.filter(kind=Job.Kind.BACKUP, state=Job.State.DUE)
+    if job.occasion == COPY:
+        return _copy_newest()
+    owed = jobs_of(Job.Kind.BACKUP).filter(state=Job.State.DUE)
     served = list(owed.values_list("pk", flat=True))
     path = shelf.back_up(shelf.Reason.ROUTINE)
-    result = {"file": str(shelf.copy_to_chosen_folder(path) or path), "bytes": path.stat().st_size}
+    result = {"file": str(path), "bytes": path.stat().st_size}
+    _owe_copy(job.params)
     for start in range(0, len(served), BATCH_ROWS):
         with write_transaction():
             batch = owed.filter(pk__in=served[start : start + BATCH_ROWS])
             batch.update(state=Job.State.DONE, result=result, error="", finished_at=clock.now())
     return result
+
+
+def _owe_copy(params: dict[str, Any]) -> None:
+    """A job of its own: were the backup retried while a disk is unplugged, it would thin out earlier ones."""
+    with write_transaction():
+        if shelf.chosen_folder() is None:
+            copy_job().delete()
+        elif not copy_job().update(state=Job.State.DUE, due_at=clock.now(), attempts=0, params=params):
+            new_job(Job.Kind.BACKUP, COPY, params=params).save()
+
+
+def _copy_newest() -> dict[str, Any]:
+    kept = shelf.backups_in(shelf.own_folder())
+    newest = next((backup for backup in kept if backup.reason == shelf.Reason.ROUTINE), None)
+    copy = newest and shelf.copy_to_chosen_folder(newest.path)
+    return {"folder": str(copy.parent)} if copy else {}
 
 
 def verify(job: Job) -> dict[str, Any]:
@@ -45,7 +65,7 @@ def verify(job: Job) -> dict[str, Any]:
 def prune(job: Job) -> dict[str, Any]:
     now = clock.now()
     # A business day's rows stay: without them its jobs would be planned again.
-    old_jobs = Job.objects.filter(day=None, finished_at__lt=now - HISTORY_KEPT)
+    old_jobs = Job.objects.filter(day=None, finished_at__lt=now - HISTORY_KEPT).exclude(occasion=COPY)
     return {
         "keys": _delete(WriteKey.objects.filter(created_at__lt=now - KEYS_KEPT)),
         "sessions": _delete(Session.objects.filter(expire_date__lt=now)),

@@ -6,7 +6,7 @@ from django import template
 
 from parlor.access import StaffRequest
 from parlor.office.backups.operator import is_operator
-from parlor.office.backups.standing import is_old, standing_of
+from parlor.office.backups.standing import is_old, standing_of, standing_of_copy
 from tables.jobs.models import Job
 
 register = template.Library()
@@ -19,6 +19,7 @@ def upkeep_warnings(context: template.RequestContext) -> dict[str, Any]:
     warnings = {
         "backup_is_old": is_old(backup, request.house),
         "backup_failed": bool(backup.error),
+        "copy_failed": bool(standing_of_copy().error),
         "check_failed": bool(check.error),
         "fault_count": check.fault_count,
     }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from parlor.jobs.planning import LATE_AFTER, copy_job, jobs_of
 from tables import clock
 from tables.jobs.models import Job
 from tables.models import House
@@ -17,6 +18,7 @@ class Standing:
     # The cause, if one is owed and could not be done.
     error: str
     is_waiting: bool
+    is_late: bool
 
     @property
     def fault_count(self) -> int:
@@ -24,14 +26,25 @@ class Standing:
 
 
 def standing_of(kind: Job.Kind, house: House | None = None) -> Standing:
-    jobs = Job.objects.filter(kind=kind, **({"house": house} if house else {}))
+    jobs = jobs_of(kind, house)
     last = jobs.filter(state=Job.State.DONE).order_by("-finished_at").first()
-    owed = jobs.filter(state=Job.State.DUE).order_by("-due_at").values_list("error", "due_at")
-    errors = [(error, due_at <= clock.now()) for error, due_at in owed]
+    return _standing(last, list(jobs.filter(state=Job.State.DUE).order_by("-due_at")))
+
+
+def standing_of_copy() -> Standing:
+    """The copy has one row, which keeps its last success while it is owed again."""
+    job = copy_job().first()
+    return _standing(job if job and job.result else None, [job] if job and job.state == Job.State.DUE else [])
+
+
+def _standing(last: Job | None, owed: list[Job]) -> Standing:
+    now = clock.now()
+    due = [job for job in owed if job.due_at <= now]
     return Standing(
         last,
-        next((error for error, _is_due in errors if error), ""),
-        any(is_due for _error, is_due in errors),
+        error=next((job.error for job in owed if job.error), ""),
+        is_waiting=bool(due),
+        is_late=bool(due) and not any(job.attempts for job in due) and now - due[-1].due_at > LATE_AFTER,
     )
 
 

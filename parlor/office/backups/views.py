@@ -1,5 +1,6 @@
 """Backups and checks of the books for the operator, and the daily report's recipients for each owner."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 
@@ -20,7 +21,7 @@ from parlor.forms import ActionForm
 from parlor.jobs.planning import run_soon
 from parlor.office.administration.actions import PasswordForm, saving_page, saving_sheet
 from parlor.office.backups.operator import is_operator
-from parlor.office.backups.standing import is_old, standing_of
+from parlor.office.backups.standing import is_old, standing_of, standing_of_copy
 from tables.errors import BadInput
 from tables.jobs.mail import recipients_of, set_report_recipients
 from tables.jobs.models import Job
@@ -41,13 +42,14 @@ def operator_page(view: Callable[[StaffRequest], HttpResponse]) -> Callable[...,
 
 class FolderForm(PasswordForm):
     folder = forms.CharField(
-        label=gettext_lazy("Folder for a second copy"),
+        label=gettext_lazy("The folder's whole path"),
         help_text=gettext_lazy(
             "A folder on Parlor's computer: a USB disk, a network drive or a synced folder, "
             "such as E:\\parlor. Leave it empty to keep no second copy."
         ),
         required=False,
         max_length=500,
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
 
     def __init__(self, request: StaffRequest) -> None:
@@ -79,15 +81,23 @@ class RecipientsForm(ActionForm):
 
 @operator_page
 def backups(request: StaffRequest) -> HttpResponse:
-    backup = standing_of(Job.Kind.BACKUP)
+    backup, copy, folder = standing_of(Job.Kind.BACKUP), standing_of_copy(), shelf.chosen_folder()
     checks = [(house, standing_of(Job.Kind.VERIFY, house)) for house in House.objects.order_by("created_at")]
+    standings = [backup, copy, *(check for _house, check in checks)]
     context = {
         "backup": backup,
         "is_old": is_old(backup, request.house),
         "checks": checks,
-        "is_busy": backup.is_waiting or any(check.is_waiting for _house, check in checks),
+        "has_faults": any(standing.fault_count for standing in standings),
+        "is_busy": any(standing.is_waiting for standing in standings),
+        "is_late": any(standing.is_late for standing in standings),
+        "copy": copy,
+        "copied_at": copy.last.finished_at
+        if copy.last and copy.last.result["folder"] == str(folder)
+        else None,
         "own_folder": shelf.own_folder(),
-        "chosen_folder": shelf.chosen_folder(),
+        "chosen_folder": folder,
+        "command": "python manage.py" if sys.argv[0].endswith("manage.py") else "parlor",
         "kept": shelf.backups_in(shelf.own_folder()),
     }
     return render(request, "office/backups/page.html", context)

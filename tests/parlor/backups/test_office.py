@@ -69,7 +69,7 @@ def test_the_page_and_the_warning_follow_the_backups_and_the_checks(live_shop, c
         run_due_jobs()
         page = client.get(reverse("office:backups")).text
         (backup,) = shelf.backups_in(shelf.own_folder())
-        assert (str(backup.path) in page, "No faults" in page, Job.objects.count()) == (True, True, 2)
+        assert (backup.path.name in page, "No faults" in page, Job.objects.count()) == (True, True, 2)
         assert warning(rf, live_shop.owner) == ""
 
     Visit.objects.update(funds=1)
@@ -78,6 +78,38 @@ def test_the_page_and_the_warning_follow_the_backups_and_the_checks(live_shop, c
         run_due_jobs()
         assert f"Visit {guest} shows funds of 1" in client.get(reverse("office:backups")).text
         assert "found faults: 1" in warning(rf, live_shop.owner)
+
+
+def test_an_unplugged_disk_is_a_failed_copy_and_not_a_failed_backup(live_shop, client, rf, tmp_path):
+    def page_after_backing_up():
+        client.post(reverse("office:back-up-now"))
+        run_due_jobs()
+        return client.get(reverse("office:backups")).text
+
+    sign_in(client, live_shop.owner)
+    (usb := tmp_path / "usb").mkdir()
+    shelf.choose_folder(str(usb))
+    assert "Last copied" in page_after_backing_up()
+    usb.rename(tmp_path / "unplugged")
+
+    with clock.set_to(clock.now() + timedelta(days=3)):
+        page, warned = page_after_backing_up(), warning(rf, live_shop.owner)
+        assert ("its disk is plugged in" in page, "Last copied" in page) == (True, True)
+        assert "second copy" in warned
+        assert ("failed" in warned, "no good backup" in warned) == (False, False)
+        page_after_backing_up()
+        assert len(shelf.backups_in(shelf.own_folder())) == 3
+
+        shelf.choose_folder("")
+        page_after_backing_up()
+        assert warning(rf, live_shop.owner) == ""
+
+
+def test_the_page_says_when_no_worker_takes_the_job(shop, client):
+    sign_in(client, shop.owner)
+    assert "worker is stopped" not in client.post(reverse("office:back-up-now"), follow=True).text
+    with clock.set_to(clock.now() + timedelta(minutes=1)):
+        assert "worker is stopped" in client.get(reverse("office:backups")).text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from django.db import connection
 from parlor.backups import shelf
 from parlor.backups.errors import BackupError, cause_of
 from parlor.backups.manifest import checked_manifest
-from parlor.jobs.planning import plan_jobs
+from parlor.jobs.planning import jobs_of, plan_jobs
 from parlor.jobs.running import run_due_jobs, wording_of
 from tables import clock
 from tables.jobs.mail import set_report_recipients
@@ -66,7 +66,7 @@ def test_closes_missed_while_off_share_one_checked_backup_which_reaches_the_chos
     tick()
     tick()
 
-    assert set(Job.objects.values_list("kind", "state", "day")) == {("backup", "done", day) for day in days}
+    assert set(jobs_of(Job.Kind.BACKUP).values_list("state", "day")) == {("done", day) for day in days}
     (own,), (copy,) = shelf.backups_in(shelf.own_folder()), shelf.backups_in(tmp_path)
     assert checked_manifest(copy.path) == checked_manifest(own.path)
     assert query(copy.path, "SELECT count(closed_at) FROM tables_day") == [(3,)]
@@ -78,12 +78,13 @@ def test_with_the_chosen_disk_unplugged_a_local_backup_is_kept_and_the_copy_foll
     usb.rmdir()
     close(live_shop)
 
-    tick()
+    for minutes in (0, 2, 10, 30):
+        tick(timedelta(minutes=minutes))
 
     assert str(usb) in Job.objects.get(state="due").error
     assert (len(shelf.backups_in(shelf.own_folder())), usb.exists()) == (1, False)
     usb.mkdir()
-    tick(timedelta(minutes=2))
+    tick(timedelta(minutes=60))
     assert not Job.objects.filter(state="due").exists()
     assert len(shelf.backups_in(usb)) == 1
 
