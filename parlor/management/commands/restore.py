@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from parlor.backups import shelf
 from parlor.backups.errors import BackupError
 from parlor.backups.manifest import key_mark
 from parlor.backups.restoring import restore_backup
@@ -15,11 +16,11 @@ class Command(BaseCommand):
     help = "Replace all data with a backup's, keep what it replaces, and verify the books."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("file", type=Path, metavar="FILE", help="a path, or a name listed in the office")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            restored = restore_backup(file.expanduser())
+            restored = restore_backup(_located(file.expanduser()))
         except BackupError as error:
             raise CommandError(str(error)) from error
         made_at = f"{timezone.localtime(restored.manifest.made_at):%Y-%m-%d %H:%M %Z}"
@@ -34,3 +35,8 @@ class Command(BaseCommand):
                 )
             )
         call_command("verify", stdout=self.stdout)
+
+
+def _located(file: Path) -> Path:
+    kept = shelf.own_folder() / file.name
+    return kept if file == Path(file.name) and not file.exists() and kept.is_file() else file

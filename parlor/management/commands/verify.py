@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 
 from tables.books.verification import faults_of
@@ -14,9 +14,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # No migration first: it would put back the triggers whose absence is a fault to report.
         try:
-            houses = list(House.objects.select_related("book").order_by("created_at"))
+            has_tables = bool(connection.introspection.table_names())
+            houses = list(House.objects.select_related("book").order_by("created_at")) if has_tables else []
         except DatabaseError as error:
             raise CommandError(_("The books cannot be read: %(cause)s") % {"cause": error}) from error
+        if not has_tables:
+            raise CommandError(_("There are no books here. Check PARLOR_DATA_DIR and DATABASE_URL."))
+        if not houses:
+            self.stdout.write(_("No house has been set up yet."))
         faults = 0
         for house in houses:
             found = 0

@@ -57,6 +57,17 @@ def test_a_restore_brings_back_every_row_and_keeps_what_it_replaces(live_shop, t
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", file.name]
 
 
+def test_a_backup_is_restored_by_the_name_that_the_office_lists(live_shop):
+    name = shelf.back_up(shelf.Reason.ROUTINE).name
+    live_shop.member("あとから")
+
+    with pytest.raises(CommandError, match="There is no file"):
+        command("restore", f"elsewhere/{name}")
+    command("restore", name)
+
+    assert not Member.objects.exists()
+
+
 def test_a_backup_waits_for_no_writer_and_holds_neither_its_work_nor_any_session(live_shop, client, tmp_path):
     client.post("/sign-in/", {"username": "a-owner", "password": PASSWORD})
     live_shop.member("済み")

@@ -7,6 +7,7 @@ from django.utils import translation
 
 from ledger import triggers
 from tables.models import Visit
+from tests.parlor.test_startup import manage
 
 
 @pytest.fixture
@@ -40,3 +41,11 @@ def test_missing_triggers_are_reported_and_not_put_back(shop, out):
         with pytest.raises(CommandError):
             call_command("verify", stdout=out)
     assert "is missing, disabled or altered" in out.getvalue()
+
+
+def test_having_nothing_to_check_is_said(db, out, tmp_path):
+    call_command("verify", stdout=out)
+    assert out.getvalue() == "No house has been set up yet.\n"
+
+    mistyped = manage(tmp_path, "verify")
+    assert (mistyped.returncode, "PARLOR_DATA_DIR" in mistyped.stderr) == (1, True)
