@@ -7,7 +7,9 @@ COPY ledger /source/ledger
 COPY tables /source/tables
 COPY parlor /source/parlor
 COPY templates /source/templates
-RUN pip install --no-cache-dir -c /source/requirements.txt -c /source/requirements-chain.txt "/source[chain]" \
+# Celery's Redis transport imports `packaging`, which `celery` alone does not bring.
+RUN pip install --no-cache-dir -c /source/requirements.txt -c /source/requirements-chain.txt \
+        "/source[chain]" packaging \
     && rm -r /source \
     && useradd --create-home --uid 1000 parlor \
     && install -d -o parlor -g parlor -m 700 /data /backups
