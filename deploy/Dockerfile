@@ -7,9 +7,8 @@ COPY ledger /source/ledger
 COPY tables /source/tables
 COPY parlor /source/parlor
 COPY templates /source/templates
-# Celery's Redis transport imports `packaging`, which `celery` alone does not bring.
 RUN pip install --no-cache-dir -c /source/requirements.txt -c /source/requirements-chain.txt \
-        "/source[chain]" packaging \
+        "/source[chain]" \
     && rm -r /source \
     && useradd --create-home --uid 1000 parlor \
     && install -d -o parlor -g parlor -m 700 /data /backups

@@ -11,6 +11,7 @@ from django.db.backends.utils import CursorWrapper
 from ledger.accounts import Kind, Ref
 from ledger.lines import Line
 from ledger.models import Entry, Period
+from ledger.triggers.postgresql import STORE_ENTRY
 
 _Value = str | int | None
 
@@ -36,13 +37,37 @@ def lock_head(period: Period) -> Head:
 def insert(entry: Entry, lines: Sequence[Line], note: str) -> None:
     """Write the legs and the note first: the entry's trigger checks them, and seals the entry."""
     with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
-        if lines:
-            _insert_legs(cursor, entry, lines)
-        if note:
-            _insert_rows(cursor, "ledger_note (entry_id, text)", [(entry.id.hex, note)])
-        _insert_entry(cursor, entry)
+        store = _store_in_one_call if connection.vendor == "postgresql" else _store_table_by_table
+        store(cursor, entry, lines, note)
     entry._state.adding = False
     entry._state.db = connection.alias
+
+
+def _store_in_one_call(cursor: CursorWrapper, entry: Entry, lines: Sequence[Line], note: str) -> None:
+    legs = [
+        {
+            "kind": line.ref.kind,
+            "key": line.ref.key,
+            "unit": line.ref.unit,
+            "amount": line.amount,
+            "tag": line.tag,
+            "rate": line.rate,
+            "payer": line.payer,
+            "tax_rate": line.tax_rate,
+        }
+        for line in lines
+    ]
+    header = {**_columns(entry), "facts": entry.facts}
+    cursor.execute(f"SELECT {STORE_ENTRY}(%s, %s, %s)", [json.dumps(header), json.dumps(legs), note])
+
+
+def _store_table_by_table(cursor: CursorWrapper, entry: Entry, lines: Sequence[Line], note: str) -> None:
+    if lines:
+        _insert_legs(cursor, entry, lines)
+    if note:
+        _insert_rows(cursor, "ledger_note (entry_id, text)", [(entry.id.hex, note)])
+    row = {**_columns(entry), "facts": json.dumps(entry.facts)}
+    _insert_rows(cursor, f"ledger_entry ({', '.join(row)})", [list(row.values())])
 
 
 def _insert_legs(cursor: CursorWrapper, entry: Entry, lines: Sequence[Line]) -> None:
@@ -58,25 +83,23 @@ def _insert_legs(cursor: CursorWrapper, entry: Entry, lines: Sequence[Line]) -> 
     )
 
 
-def _insert_entry(cursor: CursorWrapper, entry: Entry) -> None:
-    row: dict[str, _Value] = {
+def _columns(entry: Entry) -> dict[str, _Value]:
+    return {
         "id": entry.id.hex,
         "book_id": entry.book_id.hex,
         "period_id": entry.period_id.hex,
         "number": entry.number,
         "kind": entry.kind,
-        "occurred_at": connection.ops.adapt_datetimefield_value(entry.occurred_at),
-        "recorded_at": connection.ops.adapt_datetimefield_value(entry.recorded_at),
+        "occurred_at": str(connection.ops.adapt_datetimefield_value(entry.occurred_at)),
+        "recorded_at": str(connection.ops.adapt_datetimefield_value(entry.recorded_at)),
         "author": entry.author.hex,
         "approver": _hex(entry.approver),
         "subject": _hex(entry.subject),
         "reverses_id": _hex(entry.reverses_id),
         "amends_id": _hex(entry.amends_id),
-        "facts": json.dumps(entry.facts),
         "hash_version": entry.hash_version,
         "hash": entry.hash,
     }
-    _insert_rows(cursor, f"ledger_entry ({', '.join(row)})", [list(row.values())])
 
 
 def _account_ids(cursor: CursorWrapper, book_id: UUID, refs: Sequence[Ref]) -> dict[Ref, int]:

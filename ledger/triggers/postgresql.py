@@ -21,6 +21,36 @@ _MOVED_BY_ENTRIES = {"ledger_account", "ledger_book"}
 _OUTSIDE_TRIGGERS = "FOR EACH ROW WHEN (pg_trigger_depth() = 0)"
 
 
+# Stores an entry in one call and keeps its plans, since planning costs more than running them.
+STORE_ENTRY = f"{PREFIX}store_entry"
+_STORE_ENTRY_BODY = """
+DECLARE
+    entry ledger_entry := jsonb_populate_record(NULL::ledger_entry, header);
+    leg record;
+    account bigint;
+    accounts bigint[] := '{}';
+BEGIN
+    FOR leg IN SELECT * FROM jsonb_to_recordset(legs) AS l (kind text, key text, unit text) LOOP
+        SELECT id INTO account FROM ledger_account
+            WHERE book_id = entry.book_id AND kind = leg.kind AND key = leg.key AND unit = leg.unit;
+        IF NOT FOUND THEN
+            INSERT INTO ledger_account (book_id, kind, key, unit, balance)
+                VALUES (entry.book_id, leg.kind, leg.key, leg.unit, 0) RETURNING id INTO account;
+        END IF;
+        accounts := accounts || account;
+    END LOOP;
+    INSERT INTO ledger_leg (entry_id, period_id, account_id, amount, tag, rate, payer, tax_rate)
+        SELECT entry.id, entry.period_id, l.* FROM ROWS FROM (
+            unnest(accounts),
+            jsonb_to_recordset(legs) AS (amount bigint, tag text, rate text, payer text, tax_rate integer)
+        ) AS l;
+    IF note <> '' THEN
+        INSERT INTO ledger_note (entry_id, text) VALUES (entry.id, note);
+    END IF;
+    INSERT INTO ledger_entry SELECT (entry).*;
+END"""
+
+
 class _Trigger(NamedTuple):
     table: str
     event: str
@@ -33,6 +63,10 @@ class _Trigger(NamedTuple):
 
 
 def create(cursor: CursorWrapper) -> None:
+    cursor.execute(
+        f"CREATE FUNCTION {STORE_ENTRY}(header jsonb, legs jsonb, note text) RETURNS void LANGUAGE plpgsql"
+        f" {_PLANNER} SET plan_cache_mode = force_generic_plan AS $${_STORE_ENTRY_BODY}$$"
+    )
     cursor.execute(
         "".join(
             f"CREATE FUNCTION {trigger.name}() RETURNS trigger LANGUAGE plpgsql {_PLANNER}"
@@ -57,11 +91,13 @@ def remove(cursor: CursorWrapper) -> None:
 def missing(cursor: CursorWrapper) -> list[str]:
     cursor.execute(
         "SELECT t.tgname, p.prosrc FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid"
-        " WHERE starts_with(t.tgname, %s) AND t.tgenabled IN ('O', 'A') AND pg_table_is_visible(t.tgrelid)",
-        [PREFIX],
+        " WHERE starts_with(t.tgname, %s) AND t.tgenabled IN ('O', 'A') AND pg_table_is_visible(t.tgrelid)"
+        " UNION ALL SELECT proname, prosrc FROM pg_proc WHERE proname = %s AND pg_function_is_visible(oid)",
+        [PREFIX, STORE_ENTRY],
     )
     installed = dict(cursor.fetchall())
-    return [trigger.name for trigger in _definitions() if installed.get(trigger.name) != trigger.body]
+    bodies = {STORE_ENTRY: _STORE_ENTRY_BODY, **{trigger.name: trigger.body for trigger in _definitions()}}
+    return [name for name, body in bodies.items() if installed.get(name) != body]
 
 
 def _definitions() -> Iterator[_Trigger]:

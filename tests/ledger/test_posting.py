@@ -5,6 +5,7 @@ from decimal import Decimal
 from uuid import UUID, uuid4
 
 import pytest
+from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -142,10 +143,10 @@ def test_a_correction_needs_a_reason_and_an_entry_of_the_same_book(shop, link):
         Shop.opened().post(note="Mistake", **{link: sale})
 
 
-def test_posting_takes_four_statements_however_many_legs(shop, django_assert_num_queries):
+def test_posting_takes_the_same_few_statements_however_many_legs(shop, django_assert_num_queries):
     lines = [line for n in range(20) for line in move(100, Ref(Kind.MEMBER, str(n)))]
     shop.post(lines)
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(2 if connection.vendor == "postgresql" else 4):
         shop.post(lines)
 
 

@@ -273,6 +273,18 @@ def test_a_trigger_that_no_longer_guards_counts_as_missing_and_is_put_back():
     assert triggers.missing(connection) == []
 
 
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL stores entries by a function")
+def test_a_rewritten_storing_function_counts_as_missing_and_is_put_back():
+    name = "ledger_guard_store_entry"
+    sql(
+        f"CREATE OR REPLACE FUNCTION {name}(header jsonb, legs jsonb, note text) RETURNS void"
+        " LANGUAGE plpgsql AS $$BEGIN END$$"
+    )
+    assert triggers.missing(connection) == [name]
+    triggers.install(connection)
+    assert triggers.missing(connection) == []
+
+
 def test_migrating_puts_the_triggers_back():
     triggers.remove(connection)
     call_command("migrate", "ledger", verbosity=0)

@@ -30,15 +30,12 @@ def test_the_settings_for_https_pass_the_deployment_checks(tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("recipe", ["deploy/Dockerfile", "docs/chain.md"])
-def test_a_chain_installs_what_celerys_redis_transport_imports(recipe):
+def test_a_chain_installs_what_celerys_redis_transport_imports():
     """pytest brings `packaging` too, so no test that starts a worker would miss it."""
     root = Path(__file__).parents[2]
     project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    declared = [*project["dependencies"], *project["optional-dependencies"]["chain"]]
 
-    is_declared = any(name.startswith("packaging") for name in declared)
-    assert is_declared or '[chain]" packaging' in (root / recipe).read_text(encoding="utf-8")
+    assert "packaging" in project["dependencies"]
 
 
 def test_behind_the_proxy_wrong_passwords_count_against_the_address_that_it_saw(db, client, settings):
