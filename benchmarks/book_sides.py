@@ -13,6 +13,8 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 ENTRIES, LEGS = 100_000, 10
+# A busy house's business day, which is one period of Parlor's books.
+ENTRIES_A_DAY = 500
 # Accounts by number: the drawer, sales, then the members.
 MEMBER, MEMBERS = 2, 1000
 NOW = datetime(2026, 4, 1, tzinfo=UTC)
@@ -47,11 +49,9 @@ class Parlor(Side):
 
         install(folder, database_url)
         from ledger.accounts import Kind, Ref
-        from ledger.books import current_period, open_book, open_period
+        from ledger.books import open_book
 
         self.book, self.author = open_book(), uuid.uuid4()
-        self.period = current_period(self.book.id)
-        open_period(self.period.id)
         self.refs = [Ref(Kind.DRAWER), Ref(Kind.SALES)]
         self.refs += [Ref(Kind.MEMBER, str(uuid.uuid4())) for _member in range(MEMBERS)]
 
@@ -61,15 +61,16 @@ class Parlor(Side):
         from ledger.lines import Line
         from ledger.models import Account, Book, Entry
 
-        book, period, head = self.book.id, self.period.id, ""
-        same = {"book_id": book, "period_id": period, "kind": "game", "author": self.author}
+        book, head, days = self.book.id, "", self._closed_days()
+        same = {"book_id": book, "kind": "game", "author": self.author}
         same |= {"occurred_at": NOW, "recorded_at": NOW, "hash_version": HASH_VERSION}
-        entries: list[tuple[uuid.UUID, int, str]] = []
+        entries: list[tuple[uuid.UUID, uuid.UUID, int, str]] = []
         balances: Counter[int] = Counter()
         for number in range(1, ENTRIES + 1):
-            entry, legs = Entry(number=number, **same), legs_of_entry(number)
+            entry = Entry(number=number, period_id=days[(number - 1) // ENTRIES_A_DAY], **same)
+            legs = legs_of_entry(number)
             head = entry_hash(entry, [Line(self.refs[account], amount) for account, amount in legs], head)
-            entries.append((entry.id, number, head))
+            entries.append((entry.id, entry.period_id, number, head))
             balances.update(dict(legs))
         triggers.remove(connection)
         with transaction.atomic():
@@ -78,20 +79,33 @@ class Parlor(Side):
                 for index, ref in enumerate(self.refs)
             )
             _copy(
-                f"ledger_entry (id, number, hash, facts, {', '.join(same)})",
+                f"ledger_entry (id, period_id, number, hash, facts, {', '.join(same)})",
                 ((*own, "{}", *same.values()) for own in entries),
             )
             _copy(
                 "ledger_leg (entry_id, period_id, account_id, amount, tag, rate, payer)",
                 (
                     (id, period, accounts[account].id, amount, "", "", "")
-                    for id, number, _hash in entries
+                    for id, period, number, _hash in entries
                     for account, amount in legs_of_entry(number)
                 ),
             )
             Book.objects.filter(pk=book).update(last_number=ENTRIES, last_hash=head)
         triggers.install(connection)
         _run("VACUUM ANALYZE")
+
+    def _closed_days(self) -> list[uuid.UUID]:
+        """The periods that will hold the history. The one after them is left open."""
+        from ledger.books import close_period, current_period, open_period
+
+        days = []
+        for day in range(ENTRIES // ENTRIES_A_DAY + 1):
+            if day:
+                days.append(self.period.id)
+                close_period(self.period.id)
+            self.period = current_period(self.book.id)
+            open_period(self.period.id)
+        return days
 
     def post(self) -> None:
         from ledger.posting import Line, post

@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.db import models
-from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from tables.records import HouseRecord
@@ -48,10 +47,6 @@ class PastSeats(models.QuerySet["PastSeat"]):
         members = self.model._meta.apps.get_model("tables", "Member").objects
         same = members.filter(models.Q(pk=member_id) | models.Q(merged_into=member_id))
         return self.filter(member__in=same.values("pk"))
-
-    def with_kept_member(self) -> "PastSeats":
-        """Adds `kept_member`, the id to group by so that merged duplicates count as one."""
-        return self.annotate(kept_member=Coalesce("member__merged_into", "member"))
 
 
 class PastSeat(models.Model):

@@ -1,4 +1,6 @@
 import errno
+import smtplib
+import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -29,8 +31,10 @@ class PowerCut(EmailBackend):
 
 
 class Refusing(EmailBackend):
+    error = ConnectionRefusedError("no answer")
+
     def send_messages(self, messages):
-        raise ConnectionRefusedError("no answer")
+        raise self.error
 
 
 class Slow(EmailBackend):
@@ -143,7 +147,7 @@ def test_a_job_that_was_killed_or_failed_runs_later_and_has_its_effect_once(mail
         tick()
     settings.EMAIL_BACKEND = f"{__name__}.Refusing"
     tick()
-    assert Job.objects.get(kind="mail").error == "no answer"
+    assert Job.objects.get(kind="mail").error.endswith("(no answer)")
     settings.EMAIL_BACKEND = working
 
     tick()
@@ -152,6 +156,29 @@ def test_a_job_that_was_killed_or_failed_runs_later_and_has_its_effect_once(mail
     tick(timedelta(minutes=10))
 
     assert (len(mailoutbox), Job.objects.get(kind="mail").attempts) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (TimeoutError("timed out"), "接続できません"),
+        (smtplib.SMTPAuthenticationError(535, b"no"), "ユーザー名かパスワード"),
+        (smtplib.SMTPSenderRefused(550, b"no", "a@example.com"), "差出人"),
+        (smtplib.SMTPRecipientsRefused({"a@example.com": (550, b"no")}), "宛先"),
+        (smtplib.SMTPDataError(554, b"no"), "受け付けませんでした"),
+        (ssl.SSLError("wrong version"), "暗号化"),
+    ],
+)
+def test_a_report_that_cannot_be_mailed_names_the_cause_in_japanese(
+    mailing, settings, monkeypatch, error, cause
+):
+    settings.EMAIL_BACKEND = f"{__name__}.Refusing"
+    monkeypatch.setattr(Refusing, "error", error)
+    close(mailing)
+
+    tick()
+
+    assert cause in Job.objects.get(kind="mail").error
 
 
 def test_a_job_that_one_runner_holds_is_left_alone_by_another(mailing, settings, mailoutbox):

@@ -88,7 +88,6 @@ def test_a_merged_members_games_still_count_and_are_not_added_again(shop, member
     merge_members(shop.manager, member_id=kept, duplicate_id=members["A"])
     assert take(shop, "games", HEADER + GAME + GAME.replace("4/1", "4/2")).added == 1
     assert PastSeat.objects.of_member(kept).count() == 2
-    assert PastSeat.objects.with_kept_member().filter(kept_member=kept).count() == 2
 
 
 def test_crew_are_known_by_name_and_strangers_only_if_allowed(shop, members):
