@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.desk import FIVE_YEARS, GAMES_A_SITTING, history_in
 from benchmarks.scratch import install
-from benchmarks.servers import HOST, Wire, memory_mb, p95_ms, running
+from benchmarks.servers import HOST, Wire, memory_mb, p95_ms, running, stolen_seconds
 from benchmarks.terminal import Terminal
 from benchmarks.workers import load_average, verdict
 
@@ -84,9 +84,11 @@ def measure(sittings: int, *, with_upkeep: bool) -> bool:
     mark_upkeep_done(keep_tonight=with_upkeep)
     serve = [sys.executable, "manage.py", "serve", "--host", HOST, "--port", str(wire.port)]
     with running(serve, wire.port) as server:
+        stolen = stolen_seconds()
         memory = play_day(terminals, sittings, server)
         games = TERMINALS * sittings * GAMES_A_SITTING
         print(f"{games} games in {len(memory)} s with no error; {load_average()}")
+        print(f"CPU time withheld by the host: {stolen_seconds() - stolen:.1f} s")
         wire.print_latencies()
         quarters = [memory[quarter * (len(memory) - 1) // 4] for quarter in range(5)]
         print("Memory at each quarter of the day, in MB:", *(f"{size:.0f}" for size in quarters), flush=True)

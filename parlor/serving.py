@@ -26,6 +26,7 @@ from parlor.backups.manifest import newer_version
 from parlor.data_folder import marked_as_served, startup_lock
 from parlor.jobs.threads import start_job_threads
 from parlor.setup.link import setup_path
+from parlor.turns import InTurn
 
 EVERY_ADDRESS = "0.0.0.0"
 DEFAULT_PORT = 8000
@@ -75,7 +76,7 @@ def serve(host: str, port: int, out: TextIO | OutputWrapper) -> None:
     with _listen(host, port) as listener, marked_as_served(settings.DATA_DIR):
         prepare_database()
         server = create_server(
-            get_wsgi_application(),
+            InTurn(get_wsgi_application()),
             sockets=[listener],
             ident="Parlor",
             threads=8,

@@ -1,12 +1,14 @@
 """The floor board, which every terminal polls, and the member search beside it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import get_language
 
 from parlor.access import StaffRequest, staff_page
 from parlor.desk.chairs import drawn_chairs
@@ -32,7 +34,7 @@ MOST_MATCHES = 8
 
 
 def board_page(request: StaffRequest, context: dict[str, Any]) -> HttpResponse:
-    return render(request, "desk/board.html", {**_floor_context(request), **context})
+    return render(request, "desk/board.html", {**_read(request.house), **_own_part(request), **context})
 
 
 @staff_page()
@@ -44,7 +46,8 @@ def board(request: StaffRequest) -> HttpResponse:
 def floor(request: StaffRequest) -> HttpResponse:
     if request.GET.get("seen") == _version(request):
         return HttpResponse(status=204)
-    return render(request, "desk/floor.html", _floor_context(request))
+    shared = _read_once(request.house, _floor_stamp(request.house), get_language())
+    return render(request, "desk/floor.html", {**shared, **_own_part(request)})
 
 
 @staff_page()
@@ -72,19 +75,32 @@ def start_url(table_id: object, rate_id: str, visits: Iterable[Visit]) -> str:
     return f"{reverse('desk:start', args=[table_id])}?{query}"
 
 
-def _version(request: StaffRequest) -> str:
+def _floor_stamp(house: House) -> str:
     # The minute is part of it, so that times on the board keep moving on a quiet floor.
-    return f"{request.house.floor_version}.{request.staff.id.hex[:8]}.{int(clock.now().timestamp()) // 60}"
+    return f"{house.floor_version}.{int(clock.now().timestamp()) // 60}"
 
 
-def _floor_context(request: StaffRequest) -> dict[str, Any]:
-    house = request.house
+def _version(request: StaffRequest) -> str:
+    return f"{_floor_stamp(request.house)}.{request.staff.id.hex[:8]}"
+
+
+def _own_part(request: StaffRequest) -> dict[str, Any]:
+    return {"version": _version(request), "undo": undo_offer(request)}
+
+
+@lru_cache(maxsize=8)
+def _read_once(house: House, _stamp: str, _language: str) -> dict[str, Any]:
+    """After a change every terminal asks for the same floor, so the first one reads it for all."""
+    return _read(house)
+
+
+def _read(house: House) -> dict[str, Any]:
+    """What the board shows to everyone in the house."""
     day, floor = current_day(house), read_floor(house)
     games, guests = tally(day)
     names = short_names(floor.visits)
     hands = hands_in_play([view.game for view in floor.tables if view.game])
     return {
-        "version": _version(request),
         "day": day,
         "last_day": None if day.is_open else last_closed_day(day),
         "floor": floor,
@@ -96,8 +112,7 @@ def _floor_context(request: StaffRequest) -> dict[str, Any]:
         "waits": {visit.id: minutes_between(visit.waiting_since, floor.now) for visit in floor.unseated},
         "start_urls": _start_urls(floor),
         "suggestions": _suggestions(floor) if day.is_open else [],
-        "undo": undo_offer(request),
-        "calls": open_calls(house),
+        "calls": list(open_calls(house)),
         "open_tabs": open_tabs(house),
         "low_stock": _low_stock(house),
     }

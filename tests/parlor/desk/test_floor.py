@@ -1,5 +1,6 @@
 """The board, seating, and members at the desk."""
 
+from django.conf import settings
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -10,6 +11,7 @@ from tables.models import Member, Seat, Visit
 from tables.seating.moves import set_intent
 from tables.visits.crew import clock_in
 from tables.visits.departure import check_out
+from tests.shop import Shop
 
 
 def test_the_poll_answers_no_content_until_the_floor_changes(shop, desk):
@@ -17,6 +19,24 @@ def test_the_poll_answers_no_content_until_the_floor_changes(shop, desk):
     assert desk.open("floor", seen=seen).status_code == 204
     shop.arrive("会員A")
     assert "会員A" in desk.open("floor", seen=seen).text
+
+
+def test_terminals_share_one_reading_of_the_floor_but_not_their_undo_language_or_house(shop, desk, terminal):
+    other_house = Shop(login="b", stock={"card": 200, "basket": 20}).open()
+    for house, name in ((shop, "会員A"), (other_house, "会員B")):
+        house.arrive(name)
+    assert shop.house.floor_version == other_house.house.floor_version
+    second, in_english = terminal(shop.manager), terminal(shop.manager)
+    in_english.client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
+
+    first_board, second_board = desk.open("floor").context, second.open("floor").context
+
+    assert first_board["floor"] is second_board["floor"]
+    assert ("会員A" in first_board["undo"]["what"], second_board["undo"]) == (True, None)
+    assert in_english.open("floor").context["floor"] is not first_board["floor"]
+    assert [one.name for one in terminal(other_house.clerk).open("floor").context["floor"].visits] == [
+        "会員B"
+    ]
 
 
 def test_the_boards_queries_do_not_grow_with_tables_or_history(shop, desk):
