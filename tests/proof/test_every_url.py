@@ -30,7 +30,8 @@ OPEN_TO_ALL = {
 }
 WAYS_IN = ("/sign-in/", "/kiosk/", "/kiosk/pair/")
 NOT_FOUND = ("no such record", "not on the menu")
-MARK = "Zq7"
+# The dot keeps it from turning up by chance in a random token.
+MARK = "Zq.7"
 AN_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
 NO_ID = "00000000-0000-4000-8000-000000000000"
 FILTERS = ("day", "member", "visit", "table", "staff", "tab")
@@ -152,7 +153,7 @@ class Walk:
         # A form that is refused shows again what was typed into it.
         ids = self.secrets & set(AN_ID.findall(response.shown)) - set(AN_ID.findall(response.sent))
         has_names = MARK in response.shown and MARK not in response.sent
-        self.require(not (ids or has_names), response, "shows our house's data")
+        self.require(not (ids or has_names), response, f"shows our house's data: {ids or 'a name'}")
 
     def require(self, holds, response, otherwise):
         if not holds:
