@@ -112,7 +112,7 @@ def _read(house: House) -> dict[str, Any]:
         "waits": {visit.id: minutes_between(visit.waiting_since, floor.now) for visit in floor.unseated},
         "start_urls": _start_urls(floor),
         "suggestions": _suggestions(floor) if day.is_open else [],
-        "calls": list(open_calls(house)),
+        "calls": open_calls(house),
         "open_tabs": open_tabs(house),
         "low_stock": _low_stock(house),
     }

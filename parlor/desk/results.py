@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -21,18 +20,17 @@ from parlor.templatetags.figures import amount
 from rules.outcome import Outcome, Yakuman
 from tables.errors import Conflict
 from tables.games.gifts import gifts_paid, including_paid, pay_gift
-from tables.games.lookup import find_game, rate_of_game
+from tables.games.lookup import find_game, rate_of_game, seats_with_players
 from tables.games.reckoning import Reckoning
 from tables.games.results import abandon_game, reckon_result, record_result
 from tables.models import Game, Seat
-from tables.prepared import prepared
 from tables.scoresheets.reading import hands_in_play, sheet_outcome
 from tables.seating.chairs import can_play_again
 from tables.writing.path import Answer, Caller
 
 
 def seats_and_rows(game: Game) -> tuple[list[Seat], list[Row]]:
-    seats = _seats_with_players(game)
+    seats = seats_with_players(game)
     names = short_names([seat.player for seat in seats])
     return seats, [Row(seat.slot, names[seat.player_id]) for seat in seats]
 
@@ -203,8 +201,3 @@ def gift(request: StaffRequest, game: str) -> HttpResponse:
 
 def _fees_in(answer: Answer) -> str:
     return amount(sum(answer["fees"]) - sum(answer["discounts"]))
-
-
-@prepared
-def _seats_with_players(game: Game) -> QuerySet[Seat]:
-    return Seat.objects.filter(game=game).select_related("player__member", "player__crew")

@@ -11,7 +11,7 @@ from rules.settlement.places import rank_scores
 from rules.sheet import Riichi, Tally
 from rules.sheet.tally import ends_hand
 from tables import clock
-from tables.games.lookup import find_game, rate_of_game
+from tables.games.lookup import find_game, rate_of_game, seats_with_players
 from tables.models import Game, House, Seat
 from tables.records import Id
 from tables.scoresheets.reading import Line, Sheet, read_sheet
@@ -47,7 +47,7 @@ class Table:
 
 def read_table(house: House, game_id: Id) -> Table:
     game = find_game(house, game_id)
-    seats, sheet = list(game.seats.select_related("player__member", "player__crew")), read_sheet(game)
+    seats, sheet = seats_with_players(game), read_sheet(game)
     if sheet:
         order = sheet.record.order
         seats.sort(key=lambda seat: order.index(seat.slot))

@@ -36,6 +36,11 @@ def seats_of(game: Game) -> QuerySet[Seat]:
     return Seat.objects.filter(game=game)
 
 
+@prepared
+def seats_with_players(game: Game) -> QuerySet[Seat]:
+    return Seat.objects.filter(game=game).select_related("player__member", "player__crew")
+
+
 def rate_of_game(game: Game) -> HouseRate:
     return rate_of(game.version_id, game.rate)
 

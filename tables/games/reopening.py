@@ -7,7 +7,7 @@ from ledger.models import Entry
 from tables.errors import Conflict
 from tables.floor.tables import require_in_service
 from tables.games.gifts import gifts_by_slot, gifts_paid
-from tables.games.lookup import mirror, rate_of_game, require_restorable
+from tables.games.lookup import mirror, rate_of_game, require_restorable, seats_with_players
 from tables.games.models import Game
 from tables.games.reckoning import Reckoning, reckon_unfinished
 from tables.games.starting import withdraw_start
@@ -29,7 +29,7 @@ def undo_ending(write: Write, entry: Entry, game: Game) -> None:
         mirror(game, ending.voided())
         return
     _withdraw_next_game(write, entry, game)
-    seats = list(game.seats.select_related("player__member", "player__crew"))
+    seats = seats_with_players(game)
     seats = seats[-ending.first_dealer :] + seats[: -ending.first_dealer]
     players, rate = [seat.player for seat in seats], rate_of_game(game)
     if any(player.left_at for player in players):
