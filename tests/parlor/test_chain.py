@@ -3,7 +3,6 @@
 import socket
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from axes.models import AccessAttempt
@@ -18,7 +17,7 @@ from tables.imports.models import Import
 from tables.jobs.models import Job
 from tables.models import Member
 from tests.parlor.backups.cast import play_and_close
-from tests.processes import manage
+from tests.processes import CHECKOUT, manage
 from tests.shop import PASSWORD, Shop
 
 
@@ -32,8 +31,7 @@ def test_the_settings_for_https_pass_the_deployment_checks(tmp_path):
 
 def test_a_chain_installs_what_celerys_redis_transport_imports():
     """pytest brings `packaging` too, so no test that starts a worker would miss it."""
-    root = Path(__file__).parents[2]
-    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
     assert "packaging" in project["dependencies"]
 

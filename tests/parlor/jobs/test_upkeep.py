@@ -13,7 +13,7 @@ from django.db import connection
 from parlor.backups import shelf
 from parlor.backups.errors import BackupError, cause_of
 from parlor.backups.manifest import checked_manifest
-from parlor.jobs.planning import jobs_of, plan_jobs
+from parlor.jobs.planning import COPY, copy_job, plan_jobs
 from parlor.jobs.running import run_due_jobs, wording_of
 from tables import clock
 from tables.jobs.mail import set_report_recipients
@@ -70,7 +70,9 @@ def test_closes_missed_while_off_share_one_checked_backup_which_reaches_the_chos
     tick()
     tick()
 
-    assert set(jobs_of(Job.Kind.BACKUP).values_list("state", "day")) == {("done", day) for day in days}
+    assert copy_job().get().state == "done"
+    others = Job.objects.exclude(occasion=COPY)
+    assert set(others.values_list("kind", "state", "day")) == {("backup", "done", day) for day in days}
     (own,), (copy,) = shelf.backups_in(shelf.own_folder()), shelf.backups_in(tmp_path)
     assert checked_manifest(copy.path) == checked_manifest(own.path)
     assert query(copy.path, "SELECT count(closed_at) FROM tables_day") == [(3,)]

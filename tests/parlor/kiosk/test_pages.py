@@ -256,7 +256,8 @@ def test_staff_issue_a_code_and_a_card_and_answer_a_call(shop, visits):
 
     sheet = desk.post(reverse("kiosk:pin-code", args=[member.id])).text
     desk.post(reverse("kiosk:new-card", args=[member.id]))
-    desk.post(reverse("kiosk:answer-call", args=[open_calls(shop.house)[0].id]))
+    (call,) = open_calls(shop.house)
+    desk.post(reverse("kiosk:answer-call", args=[call.id]))
 
     code = re.search('id="pin-code">(.*?)<', sheet)[1]
     assert (

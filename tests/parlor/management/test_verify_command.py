@@ -7,7 +7,7 @@ from django.utils import translation
 
 from ledger import triggers
 from tables.models import Visit
-from tests.parlor.test_startup import manage
+from tests.processes import manage
 
 
 @pytest.fixture
