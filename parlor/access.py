@@ -11,6 +11,7 @@ from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from parlor.throttling import READING_METHODS, Limit, refusal_if_too_often
 from tables.errors import NotFound
 from tables.models import House, Role, Staff
 
@@ -45,6 +46,9 @@ def staff_page(
             if staff is None:
                 return _to_sign_in(request)
             request.staff, request.house = staff, staff.house
+            limit = Limit.TERMINAL_READ if request.method in READING_METHODS else Limit.TERMINAL_WRITE
+            if refusal := refusal_if_too_often(request, limit, request.session.session_key):
+                return refusal
             if not staff.holds(role):
                 raise PermissionDenied
             with timezone.override(staff.house.zone):

@@ -7,7 +7,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from parlor.base_settings import *  # noqa: F403
-from parlor.base_settings import DATA_DIR, MIDDLEWARE
+from parlor.base_settings import CACHES, DATA_DIR, MIDDLEWARE
 from parlor.data_folder import secret_key
 
 try:
@@ -40,16 +40,12 @@ else:
 DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **_database}}
 
 if REDIS_URL := os.environ.get("REDIS_URL", ""):
-    CACHES = {
-        "default": {
-            "BACKEND": "django.core.cache.backends.redis.RedisCache",
-            "LOCATION": REDIS_URL,
-            "KEY_PREFIX": "parlor",
-            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
-        }
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "parlor",
+        "OPTIONS": {"socket_connect_timeout": 0.25, "socket_timeout": 0.25},
     }
-else:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 
 if email_url := os.environ.get("EMAIL_URL"):
     globals().update(environ.Env.email_url_config(email_url))

@@ -1,8 +1,16 @@
+from uuid import uuid4
+
 import pytest
 
 from tests.shop import ON_ACCOUNT, Shop
 
 pytest_plugins = ["tests.ledger.flush_plugin"]
+
+
+@pytest.fixture(autouse=True)
+def fresh_caches(settings):
+    """Or requests would be counted across tests. A new prefix, since parallel workers share one Redis."""
+    settings.CACHES = {name: {**cache, "KEY_PREFIX": uuid4().hex} for name, cache in settings.CACHES.items()}
 
 
 @pytest.fixture

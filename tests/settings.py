@@ -12,13 +12,11 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ.pop("PARLOR_LANGUAGE", None)
 
 from parlor.settings import *  # noqa: E402, F403
-from parlor.settings import CACHES, DATA_DIR, DATABASES  # noqa: E402
+from parlor.settings import DATA_DIR, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Looks an asset up when it is asked for, instead of listing them all for each test's client.
 WHITENOISE_AUTOREFRESH = True
-# Parallel workers share one Redis.
-CACHES["default"]["KEY_PREFIX"] = DATA_DIR.name
 
 _database = DATABASES["default"]
 # A connection left open by a finished thread would keep the test database from being dropped.

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import views as auth_views
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from parlor.access import ACTING, StaffRequest, staff_page
 from parlor.forms import ActionForm
 from parlor.sheets import done, form_sheet
+from parlor.throttling import Limit, seconds_to_wait, too_often_message
 from tables.houses.pins import staff_by_pin
 from tables.houses.staffing import set_staff_pin
 from tables.models import House, Staff
@@ -27,6 +28,15 @@ PIN_INPUT = {"inputmode": "numeric", "autocomplete": "one-time-code", "maxlength
 
 class SignIn(auth_views.LoginView):
     template_name = "accounts/sign_in.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Locks go by user name. This also slows an address that tries many names, before any hashing."""
+        seconds = seconds_to_wait(Limit.SIGN_IN, request.META.get("REMOTE_ADDR"))
+        if not seconds:
+            return super().post(request, *args, **kwargs)
+        form = self.get_form_class()(initial={"username": request.POST.get("username", "")})
+        context = self.get_context_data(form=form, refusal=too_often_message(seconds))
+        return self.render_to_response(context, status=429, headers={"Retry-After": seconds})
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from pydantic import Field
-from rest_framework.exceptions import APIException, AuthenticationFailed, NotAuthenticated
+from rest_framework.exceptions import APIException, AuthenticationFailed, NotAuthenticated, Throttled
 from rest_framework.response import Response
 
 from parlor.api.shapes import Shape
+from parlor.throttling import too_often_message
 from parlor.wording import word_error
 from rules.errors import RuleError
 from tables.errors import BadInput, Conflict, Forbidden, Locked, NotFound, Refusal
@@ -34,6 +35,11 @@ def answer_refusal(error: Exception, context: dict[str, Any]) -> Response | None
             detail = _("Send a valid API token, as “Authorization: Token KEY”.")
             response = _answer(401, error.default_code, detail)
             response["WWW-Authenticate"] = "Token"
+            return response
+        case Throttled():
+            seconds: int = error.wait  # type: ignore[attr-defined]  # The stubs leave it out.
+            response = _answer(429, error.default_code, too_often_message(seconds))
+            response["Retry-After"] = seconds
             return response
         case APIException():
             return _answer(error.status_code, error.default_code, str(error.detail))

@@ -22,8 +22,12 @@ REFUSALS = {
     401: "No valid token.",
     403: "The role does not allow it, it needs a manager's approval, or the PIN is wrong.",
     404: "This house has no such record.",
+    429: "Too many requests in one minute. `Retry-After` gives the seconds to wait.",
 }
-WRITE_REFUSALS = {409: "It conflicts with the present state, or reuses a key.", 429: "Too many wrong PINs."}
+WRITE_REFUSALS = {
+    409: "It conflicts with the present state, or reuses a key.",
+    429: f"{REFUSALS[429]} Or too many wrong PINs.",
+}
 WRITE_HEADERS = (
     (KEY_HEADER, str, "The same key and body give the first answer again, and change nothing."),
     (APPROVER_HEADER, UUID, "The id of a manager who approves this one request."),
@@ -85,4 +89,6 @@ class SchemaView(APIView):
 
 class DocsView(SpectacularSwaggerView):
     required_role = None
+    # A fixed page. The schema that it loads is what costs time.
+    throttle_classes = ()
     url_name = "api-schema"

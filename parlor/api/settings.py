@@ -5,6 +5,7 @@ from typing import Any
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["parlor.api.tokens.HouseTokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["parlor.api.tokens.HasToken"],
+    "DEFAULT_THROTTLE_CLASSES": ["parlor.api.throttle.CallerThrottle"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

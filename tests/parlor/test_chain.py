@@ -1,6 +1,5 @@
 """What a chain relies on: HTTPS settings, independence of Redis, and houses that never wait on each other."""
 
-import socket
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -43,16 +42,6 @@ def test_behind_the_proxy_wrong_passwords_count_against_the_address_that_it_saw(
     client.post(reverse("sign-in"), {"username": "a", "password": "wrong"}, headers=forwarded)
 
     assert AccessAttempt.objects.get().ip_address == "192.0.2.7"
-
-
-@pytest.fixture
-def redis_down(settings):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        settings.REDIS_URL = f"redis://127.0.0.1:{deaf.getsockname()[1]}/0"
-        backend = "django.core.cache.backends.redis.RedisCache"
-        settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": settings.REDIS_URL}}
-        yield
 
 
 def test_with_redis_down_the_day_closes_sign_in_limits_hold_and_jobs_catch_up(

@@ -38,7 +38,7 @@ REFUSALS = {
     401: "No valid kiosk token.",
     403: "The number or the PIN is wrong.",
     404: "The token is another house's.",
-    429: "The member is locked, or this kiosk has tried many numbers.",
+    429: "The member is locked, or this kiosk has tried many numbers or sent too many requests.",
 }
 
 

@@ -1,0 +1,32 @@
+"""Which limit on requests an API caller is counted against."""
+
+from typing import TYPE_CHECKING
+
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from parlor.throttling import READING_METHODS, Limit, seconds_to_wait
+from tables.kiosks.models import Kiosk
+from tables.models import ApiToken
+
+if TYPE_CHECKING:
+    # The views load this module while they are being defined.
+    from rest_framework.views import APIView
+
+
+class CallerThrottle(BaseThrottle):
+    def allow_request(self, request: Request, view: "APIView") -> bool:
+        self.seconds = seconds_to_wait(*_limit_and_caller(request))
+        return not self.seconds
+
+    def wait(self) -> int:
+        return self.seconds
+
+
+def _limit_and_caller(request: Request) -> tuple[Limit, object]:
+    if isinstance(request.auth, ApiToken):
+        return Limit.API_READ if request.method in READING_METHODS else Limit.API_WRITE, request.auth.id
+    if isinstance(request.auth, Kiosk):
+        return Limit.GUEST, request.auth.id
+    # Only the schema gets this far without a token.
+    return Limit.SCHEMA, request.META.get("REMOTE_ADDR")

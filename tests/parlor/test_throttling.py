@@ -1,0 +1,216 @@
+"""How often one caller may ask: on one PC, across a chain's workers, and with Redis down."""
+
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from axes.models import AccessAttempt
+from django.conf import settings as installed
+from django.core.cache import caches
+from django.test import Client
+from django.urls import reverse
+
+from ledger.accounts import Kind, Ref
+from parlor.kiosk.links import phone_path
+from parlor.kiosk.tablets import COOKIE
+from parlor.throttling import Limit, seconds_to_wait
+from tables import clock
+from tables.models import Visit
+from tests.kiosks import tablet_token
+from tests.parlor.api.client import Api, refusal
+from tests.shop import PASSWORD
+
+MOST = 3
+PAY_IN = {"amount": 100, "reason": "両替"}
+needs_redis = pytest.mark.skipif(not installed.REDIS_URL, reason="REDIS_URL is not set")
+
+
+@pytest.fixture(autouse=True)
+def now(settings):
+    """Low limits, 20 seconds before the minute ends."""
+    settings.REQUESTS_A_MINUTE = dict.fromkeys(settings.REQUESTS_A_MINUTE, MOST)
+    with clock.set_to(moment := clock.now().replace(second=40)):
+        yield moment
+
+
+def terminal(shop):
+    client = Client()
+    client.force_login(shop.clerk.staff.user, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def terminal_asking(shop):
+    client = terminal(shop)
+    return lambda: client.get("/desk/")
+
+
+def tablet_asking(shop):
+    client = Client()
+    client.cookies[COOKIE] = tablet_token(shop)
+    return lambda: client.get("/kiosk/")
+
+
+def phone_asking(shop):
+    path = phone_path(Visit.objects.get(pk=shop.arrive(f"会員{Visit.objects.count()}")))
+    return lambda: Client().get(path)
+
+
+def token_reading(shop):
+    api = Api(shop.clerk)
+    return lambda: api.get("tables/")
+
+
+def token_writing(shop):
+    api = Api(shop.clerk)
+    return lambda: api.post("cash-movements/", PAY_IN)
+
+
+def kiosk_token_asking(shop):
+    api = Api(shop.manager)
+    token = {"Authorization": f"Token {api.do('kiosks/', {'name': f'入口{api.token.id}'})['token']}"}
+    return lambda: api.post("kiosk/balance/", {}, headers=token)
+
+
+CALLERS = [terminal_asking, tablet_asking, phone_asking, token_reading, token_writing, kiosk_token_asking]
+
+
+def refusals(ask, times=MOST + 1):
+    return [ask().status_code == 429 for _time in range(times)]
+
+
+def sign_in(username, password="wrong", address="192.0.2.1"):
+    return Client(REMOTE_ADDR=address).post(reverse("sign-in"), {"username": username, "password": password})
+
+
+@pytest.mark.parametrize("new_caller", CALLERS)
+def test_a_caller_past_its_limit_waits_for_the_next_minute_and_nobody_else_does(shop, now, new_caller):
+    ask, neighbour = new_caller(shop), new_caller(shop)
+
+    assert refusals(ask) == [False] * MOST + [True]
+    assert ask()["Retry-After"] == "20"
+    assert neighbour().status_code != 429
+    with clock.set_to(now + timedelta(seconds=19)):
+        assert ask()["Retry-After"] == "1"
+    with clock.set_to(now + timedelta(seconds=20)):
+        assert refusals(ask) == [False] * MOST + [True]
+
+
+def test_a_refused_write_is_quick_records_nothing_and_keeps_its_key(shop, now, django_assert_num_queries):
+    api = Api(shop.clerk)
+    for _time in range(MOST):
+        api.do("cash-movements/", PAY_IN)
+
+    with django_assert_num_queries(1):
+        refused = api.post("cash-movements/", PAY_IN, key="late")
+
+    assert refusal(refused) == (429, "throttled", None)
+    assert refused.json()["detail"] == "Too many requests in one minute. Try again in 20 s."
+    assert shop.held(Ref(Kind.DRAWER)) == 50_300
+    with clock.set_to(now + timedelta(minutes=1)):
+        api.do("cash-movements/", PAY_IN, key="late")
+    assert shop.held(Ref(Kind.DRAWER)) == 50_400
+
+
+def test_runaway_reading_does_not_stop_writing(shop):
+    api, desk = Api(shop.clerk), terminal(shop)
+    assert refusals(lambda: api.get("board/"))[-1]
+    assert refusals(lambda: desk.get("/desk/"))[-1]
+
+    assert api.post("cash-movements/", PAY_IN).status_code == 201
+    assert desk.post(reverse("own-pin")).status_code == 200
+
+
+def test_only_a_page_with_nothing_typed_opens_again_by_itself(shop):
+    desk = terminal(shop)
+    refusals(lambda: desk.get("/desk/"))
+    refusals(lambda: desk.post(reverse("own-pin")))
+
+    page, form = desk.get("/desk/"), desk.post(reverse("own-pin"))
+
+    assert page["Refresh"] == "20"
+    assert "20秒後" in page.text
+    assert "Refresh" not in form
+    assert "再読み込み" in form.text
+
+
+def test_an_address_that_tries_many_names_is_stopped_before_any_password_is_checked(shop, now):
+    assert [sign_in(f"name{number}").status_code for number in range(MOST)] == [200] * MOST
+
+    refused = sign_in("a-clerk", PASSWORD)
+
+    assert (refused.status_code, refused["Retry-After"]) == (429, "20")
+    assert 'value="a-clerk"' in refused.text
+    assert "20秒後" in refused.text
+    assert sign_in("a-owner").status_code == 429
+    assert AccessAttempt.objects.count() == MOST
+    assert sign_in("a-clerk", PASSWORD, address="192.0.2.2").status_code == 302
+    with clock.set_to(now + timedelta(seconds=20)):
+        assert sign_in("a-clerk", PASSWORD).status_code == 302
+
+
+def test_the_schema_is_limited_by_address_and_the_health_check_is_not(db, client):
+    schema = "/api/v1/schema/?format=json"
+
+    assert refusals(lambda: client.get(schema)) == [False] * MOST + [True]
+    assert client.get(schema, REMOTE_ADDR="192.0.2.2").status_code == 200
+    assert not any(refusals(lambda: client.get("/healthz")))
+
+
+@pytest.mark.parametrize("limit", [Limit.API_READ, Limit.API_WRITE])
+def test_parallel_requests_cannot_outrun_a_limit(settings, now, limit):
+    settings.REQUESTS_A_MINUTE[limit] = 50
+
+    def ask(_number):
+        with clock.set_to(now):
+            return seconds_to_wait(limit, "one caller")
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(ask, range(200))).count(0) == 50
+
+
+def at_a_new_worker(ask):
+    caches["process"].clear()
+    return ask()
+
+
+@needs_redis
+@pytest.mark.parametrize("new_caller", [tablet_asking, phone_asking, token_reading, kiosk_token_asking])
+def test_a_chains_workers_share_their_counts_through_redis(shop, new_caller):
+    ask = new_caller(shop)
+
+    assert refusals(lambda: at_a_new_worker(ask)) == [False] * MOST + [True]
+
+
+@needs_redis
+def test_a_chains_workers_share_the_count_of_sign_ins(db):
+    assert refusals(lambda: at_a_new_worker(lambda: sign_in("a"))) == [False] * MOST + [True]
+
+
+@pytest.mark.parametrize("new_caller", CALLERS)
+def test_with_redis_down_each_worker_still_keeps_the_limits(shop, redis_down, new_caller):
+    assert refusals(new_caller(shop)) == [False] * MOST + [True]
+
+
+def connections_to(listener):
+    listener.setblocking(False)
+    count = 0
+    with contextlib.suppress(BlockingIOError):
+        while True:
+            listener.accept()[0].close()
+            count += 1
+    return count
+
+
+def test_a_redis_that_hangs_is_never_asked_by_the_desk_or_a_write_and_once_by_the_rest(shop, redis_down):
+    redis_down.listen()
+    api, desk = Api(shop.clerk), terminal(shop)
+
+    assert desk.get("/desk/").status_code == 200
+    assert desk.post(reverse("own-pin")).status_code == 200
+    api.do("cash-movements/", PAY_IN)
+    assert connections_to(redis_down) == 0
+
+    assert refusals(lambda: api.get("tables/")) == [False] * MOST + [True]
+    assert sign_in("a-clerk", PASSWORD).status_code == 302
+    assert connections_to(redis_down) == 1
