@@ -1,5 +1,6 @@
 """Several terminals, several people at one terminal, and a network that drops."""
 
+import pytest
 from playwright.sync_api import expect
 
 from ledger.models import Entry
@@ -36,6 +37,26 @@ def test_the_board_follows_others_without_disturbing_what_is_being_typed(page, s
     expect(page.locator(".side")).to_contain_text("会員F")
     page.keyboard.type("3")
     expect(desk.sheet.locator("[name=value-0]")).to_have_value("423")
+
+
+@pytest.mark.parametrize("failure", ["offline", "server"])
+def test_a_sum_that_could_not_be_worked_out_again_is_hidden_until_it_can(page, shop, page_faults, failure):
+    shop.party()
+    desk = Desk(page)
+    desk.open_person("会員A")
+    desk.press("精算")
+    desk.fill(tokens_card=7)
+    expect(desk.sheet.get_by_text("2,100", exact=True)).to_be_visible()
+
+    page.route(
+        "**/checkout/*", lambda route: route.abort() if failure == "offline" else route.fulfill(status=502)
+    )
+    desk.fill(tokens_card=9)
+    expect(desk.sheet.get_by_text("2,100", exact=True)).to_be_hidden()
+    page.unroute("**/checkout/*")
+
+    expect(desk.sheet.get_by_text("2,700", exact=True)).to_be_visible()
+    page_faults[:] = [fault for fault in page_faults if not fault.startswith("502")]
 
 
 def test_a_dropped_connection_keeps_the_scores_and_a_retry_records_them_once(page, shop):

@@ -1,4 +1,4 @@
-// Helps with filling in forms: steppers, offered values, and drafts that outlive a reload.
+// Helps with filling in forms: steppers, offered values, drafts that outlive a reload, and previews.
 function setValue(input, value) {
   input.value = value;
   input.dispatchEvent(new Event("input", { bubbles: true }));
@@ -61,4 +61,19 @@ document.addEventListener("recorded", ({ target }) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.type === "radio" && target.form?.matches("[data-pin-follows]")) target.form.elements.pin.focus();
+});
+
+let previewRetry;
+// A preview that failed still holds the figures for what was typed before, which must not be paid out.
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ target, detail: { xhr } }) => {
+    if (!target.matches("[data-preview]")) return;
+    target.closest("form").classList.add("stale");
+    const mayPass = xhr.status === 0 || xhr.status >= 500;
+    clearTimeout(previewRetry);
+    if (mayPass) previewRetry = setTimeout(() => target.isConnected && htmx.trigger(target, "retry"), 1000);
+  });
+}
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.matches("[data-preview]")) target.closest("form").classList.remove("stale");
 });
