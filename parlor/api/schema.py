@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
 from django.utils import translation
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
@@ -76,6 +77,14 @@ def openapi() -> dict[str, Any]:
         return dict(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
 
 
+@cache
+def _written(media_type: str) -> bytes:
+    """Writing the YAML takes about half a second."""
+    renderer = next(one for one in SchemaView.renderer_classes if one.media_type == media_type)
+    written: bytes = renderer().render(openapi(), media_type, {})
+    return written
+
+
 class SchemaView(APIView):
     required_role = None
     authentication_classes = ()
@@ -83,8 +92,10 @@ class SchemaView(APIView):
     renderer_classes = (OpenApiYamlRenderer, OpenApiJsonRenderer2, OpenApiJsonRenderer)
 
     @extend_schema(exclude=True)
-    def get(self, request: Request) -> Response:
-        return Response(openapi())
+    def get(self, request: Request) -> HttpResponse:
+        renderer = request.accepted_renderer
+        charset = f"; charset={renderer.charset}" if renderer.charset else ""
+        return HttpResponse(_written(renderer.media_type), content_type=renderer.media_type + charset)
 
 
 class DocsView(SpectacularSwaggerView):

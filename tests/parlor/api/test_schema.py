@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 
+import pytest
 from django.core.management import call_command
 
 from parlor.api.schema import openapi
@@ -20,6 +21,14 @@ def test_anyone_may_read_the_schema_as_json_or_yaml(client):
     assert set(check_in["required"]) == {"member", "rates"}
     assert schema["paths"]["/api/v1/houses/{house}/visits/"]["post"]["security"] == [{"tokenAuth": []}]
     assert client.get("/api/v1/schema/").content.startswith(b"openapi: 3.1")
+
+
+@pytest.mark.parametrize(
+    ("accepted", "content_type"),
+    [("*/*", "application/vnd.oai.openapi; charset=utf-8"), ("application/json", "application/json")],
+)
+def test_the_schema_names_its_format(client, accepted, content_type):
+    assert client.get("/api/v1/schema/", headers={"Accept": accepted})["Content-Type"] == content_type
 
 
 def test_swagger_ui_loads_only_what_is_served_here(db, client):
