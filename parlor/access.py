@@ -11,7 +11,6 @@ from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from parlor.throttling import READING_METHODS, Limit, refusal_if_too_often
 from tables.errors import NotFound
 from tables.models import House, Role, Staff
 
@@ -46,9 +45,6 @@ def staff_page(
             if staff is None:
                 return _to_sign_in(request)
             request.staff, request.house = staff, staff.house
-            limit = Limit.TERMINAL_READ if request.method in READING_METHODS else Limit.TERMINAL_WRITE
-            if refusal := refusal_if_too_often(request, limit, request.session.session_key):
-                return refusal
             if not staff.holds(role):
                 raise PermissionDenied
             with timezone.override(staff.house.zone):
@@ -78,7 +74,7 @@ def acting_staff(request: HttpRequest) -> Staff | None:
         # Never fall back to the signed-in user, who may outrank someone who has just been removed.
         own_houses = active.filter(user_id=request.user.pk).values("house")
         return active.filter(pk=acting, house__in=own_houses).first()
-    return active.filter(user_id=request.user.pk).order_by("house__created_at", "house__name").first()
+    return active.filter(user_id=request.user.pk).order_by("house__created_at", "house_id").first()
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:

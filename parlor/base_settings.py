@@ -77,6 +77,7 @@ TEMPLATES: list[dict[str, Any]] = [
 ]
 
 REDIS_URL = ""
+REDIS_REST_SECONDS = 30
 _IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
 CACHES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": _IN_MEMORY},
@@ -127,16 +128,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 DATA_UPLOAD_MAX_NUMBER_FILES = 5
 MAX_UPLOAD_BYTES = 20 * 1024 * 1024
-# Reads and writes are counted apart, so that runaway polling never keeps a payment from being recorded.
-REQUESTS_A_MINUTE = {
-    "sign-in": 60,
-    "schema": 60,
-    "guest": 1200,
-    "api-read": 6000,
-    "api-write": 6000,
-    "terminal-read": 6000,
-    "terminal-write": 6000,
-}
+# A token's reads and writes are counted apart, so that runaway polling does not stop its payments.
+REQUESTS_A_MINUTE = {"sign-in": 60, "schema": 60, "guest": 1200, "api-read": 6000, "api-write": 6000}
 
 LOGGING = {
     "version": 1,

@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from parlor.access import ACTING, StaffRequest, staff_page
 from parlor.forms import ActionForm
 from parlor.sheets import done, form_sheet
-from parlor.throttling import Limit, seconds_to_wait, too_often_message
+from parlor.throttling import Limit, seconds_to_wait
 from tables.houses.pins import staff_by_pin
 from tables.houses.staffing import set_staff_pin
 from tables.models import House, Staff
@@ -35,7 +35,7 @@ class SignIn(auth_views.LoginView):
         if not seconds:
             return super().post(request, *args, **kwargs)
         form = self.get_form_class()(initial={"username": request.POST.get("username", "")})
-        context = self.get_context_data(form=form, refusal=too_often_message(seconds))
+        context = self.get_context_data(form=form, is_throttled=True)
         return self.render_to_response(context, status=429, headers={"Retry-After": seconds})
 
     def form_valid(self, form: Any) -> HttpResponse:

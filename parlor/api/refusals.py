@@ -8,7 +8,6 @@ from rest_framework.exceptions import APIException, AuthenticationFailed, NotAut
 from rest_framework.response import Response
 
 from parlor.api.shapes import Shape
-from parlor.throttling import too_often_message
 from parlor.wording import word_error
 from rules.errors import RuleError
 from tables.errors import BadInput, Conflict, Forbidden, Locked, NotFound, Refusal
@@ -38,7 +37,8 @@ def answer_refusal(error: Exception, context: dict[str, Any]) -> Response | None
             return response
         case Throttled():
             seconds: int = error.wait  # type: ignore[attr-defined]  # The stubs leave it out.
-            response = _answer(429, error.default_code, too_often_message(seconds))
+            detail = _("Too many requests in one minute. Try again in %(seconds)d s.") % {"seconds": seconds}
+            response = _answer(429, error.default_code, detail)
             response["Retry-After"] = seconds
             return response
         case APIException():

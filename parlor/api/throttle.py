@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from parlor.throttling import READING_METHODS, Limit, seconds_to_wait
+from parlor.throttling import Limit, seconds_to_wait
 from tables.kiosks.models import Kiosk
 from tables.models import ApiToken
 
@@ -25,7 +26,7 @@ class CallerThrottle(BaseThrottle):
 
 def _limit_and_caller(request: Request) -> tuple[Limit, object]:
     if isinstance(request.auth, ApiToken):
-        return Limit.API_READ if request.method in READING_METHODS else Limit.API_WRITE, request.auth.id
+        return Limit.API_READ if request.method in SAFE_METHODS else Limit.API_WRITE, request.auth.id
     if isinstance(request.auth, Kiosk):
         return Limit.GUEST, request.auth.id
     # Only the schema gets this far without a token.

@@ -27,9 +27,10 @@ def build_houses(plans: Sequence[Plan], progress: Progress) -> None:
         users = {
             login: User.objects.create(username=login.username, password=password) for login in logins.LOGINS
         }
-        for plan in plans:
+        for place, plan in enumerate(plans):
             days = calendar(now, plan.days)
-            with clock.set_to(days[0].opens_at - FOUNDED_EARLIER):
+            # An owner starts in their oldest house, so no two are founded at one instant.
+            with clock.set_to(days[0].opens_at - FOUNDED_EARLIER + timedelta(seconds=place)):
                 house = found_sample_house(plan, users, days[0].date)
                 welcome_regulars(house)
             for done, hours in enumerate(days, start=1):

@@ -11,10 +11,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from parlor.kiosk import records
 from parlor.kiosk.links import phone_qr
-from parlor.kiosk.screens import is_poll, polled, show
+from parlor.kiosk.screens import is_poll, polled, show, wait_if_too_often
 from parlor.kiosk.statement import statement, unit_of
 from parlor.kiosk.tablets import GuestRequest, guest_page, switches_language
-from parlor.throttling import Limit, refusal_if_too_often
 from tables.errors import Refusal
 from tables.kiosks import calls, standings
 from tables.kiosks.devices import caller_for
@@ -94,7 +93,7 @@ def phone(request: HttpRequest, visit_id: UUID, token: str) -> HttpResponse:
             return HttpResponseClientRefresh()
         return render(request, "kiosk/phone_ended.html", status=404)
     # By visit, since the phones on a shop's Wi-Fi share one address.
-    if refusal := refusal_if_too_often(request, Limit.GUEST, visit.id):
+    if refusal := wait_if_too_often(request, visit.id):
         return refusal
     house = visit.house
     with timezone.override(house.zone):

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import get_language
 
+from parlor.throttling import Limit, seconds_to_wait
 from tables.kiosks.sessions import IDLE_SECONDS
 from tables.kiosks.settings import settings_of
 from tables.models import House
@@ -36,6 +38,15 @@ def polled(request: HttpRequest, house: House, template: str, build: Callable[[]
     if request.GET["seen"] == _version(house):
         return HttpResponse(status=204)
     return show(request, house, template, build())
+
+
+def wait_if_too_often(request: HttpRequest, caller: UUID) -> HttpResponse | None:
+    """The kiosk's script reloads on a refusal, and so arrives at this page, which leaves by itself."""
+    if not (seconds := seconds_to_wait(Limit.GUEST, caller)):
+        return None
+    response = render(request, "kiosk/wait.html", status=429)
+    response["Retry-After"] = response["Refresh"] = seconds
+    return response
 
 
 def _version(house: House) -> str:

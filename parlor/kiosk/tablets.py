@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from parlor.throttling import Limit, refusal_if_too_often
+from parlor.kiosk.screens import wait_if_too_often
 from tables.errors import NotFound
 from tables.kiosks.devices import find_kiosk
 from tables.kiosks.models import Kiosk
@@ -88,7 +88,7 @@ def tablet_page(view: View) -> View:
         request, kiosk = cast(TabletRequest, plain), paired_kiosk(plain)
         if kiosk is None:
             return _go_to(request, "kiosk:pair")
-        if refusal := refusal_if_too_often(request, Limit.GUEST, kiosk.id):
+        if refusal := wait_if_too_often(request, kiosk.id):
             return refusal
         request.kiosk, request.house = kiosk, kiosk.house
         with timezone.override(kiosk.house.zone):

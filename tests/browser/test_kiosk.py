@@ -337,3 +337,23 @@ def test_a_phone_follows_the_visit_until_it_ends(shop, new_page, assert_accessib
     check_out(shop.clerk, visit_id=shop.visits[0])
 
     expect(page.locator("h1")).to_have_text("ご来店ありがとうございました。")
+
+
+def test_past_its_limit_a_tablet_hides_the_guest_and_comes_back_by_itself(shop, open_tablet, settings):
+    page, usual = open_tablet(), settings.REQUESTS_A_MINUTE
+    sign_in(page, shop)
+    waits = []
+
+    def shorten_the_wait(route):
+        response = route.fetch()
+        waits.append(response.headers.get("refresh"))
+        route.fulfill(response=response, headers={**response.headers, "refresh": "1"})
+
+    page.route("**/kiosk/", shorten_the_wait, times=1)
+    settings.REQUESTS_A_MINUTE = {**usual, "guest": 0}
+    expect(page.locator("h1")).to_have_text("少々お待ちください")
+    settings.REQUESTS_A_MINUTE = usual
+
+    assert "会員A" not in page.content()
+    assert 1 <= int(waits[0]) <= 60
+    expect_nobody(page)

@@ -10,6 +10,7 @@ from django.conf import settings as installed
 from django.core.cache import caches
 from django.test import Client
 from django.urls import reverse
+from redis import Redis
 
 from ledger.accounts import Kind, Ref
 from parlor.kiosk.links import phone_path
@@ -40,11 +41,6 @@ def terminal(shop):
     return client
 
 
-def terminal_asking(shop):
-    client = terminal(shop)
-    return lambda: client.get("/desk/")
-
-
 def tablet_asking(shop):
     client = Client()
     client.cookies[COOKIE] = tablet_token(shop)
@@ -72,7 +68,7 @@ def kiosk_token_asking(shop):
     return lambda: api.post("kiosk/balance/", {}, headers=token)
 
 
-CALLERS = [terminal_asking, tablet_asking, phone_asking, token_reading, token_writing, kiosk_token_asking]
+CALLERS = [tablet_asking, phone_asking, token_reading, token_writing, kiosk_token_asking]
 
 
 def refusals(ask, times=MOST + 1):
@@ -112,26 +108,32 @@ def test_a_refused_write_is_quick_records_nothing_and_keeps_its_key(shop, now, d
     assert shop.held(Ref(Kind.DRAWER)) == 50_400
 
 
-def test_runaway_reading_does_not_stop_writing(shop):
-    api, desk = Api(shop.clerk), terminal(shop)
+@pytest.mark.parametrize(
+    ("limit", "stopped"),
+    [
+        (Limit.GUEST, {tablet_asking, phone_asking, kiosk_token_asking}),
+        (Limit.API_READ, {token_reading}),
+        (Limit.API_WRITE, {token_writing}),
+    ],
+)
+def test_each_limit_stops_only_its_own_kind_of_caller(shop, settings, limit, stopped):
+    asks = {new_caller: new_caller(shop) for new_caller in CALLERS}
+    settings.REQUESTS_A_MINUTE[limit] = 0
+
+    assert {new_caller for new_caller, ask in asks.items() if ask().status_code == 429} == stopped
+
+
+def test_a_tokens_runaway_reading_does_not_stop_its_writing(shop):
+    api = Api(shop.clerk)
     assert refusals(lambda: api.get("board/"))[-1]
-    assert refusals(lambda: desk.get("/desk/"))[-1]
 
     assert api.post("cash-movements/", PAY_IN).status_code == 201
-    assert desk.post(reverse("own-pin")).status_code == 200
 
 
-def test_only_a_page_with_nothing_typed_opens_again_by_itself(shop):
-    desk = terminal(shop)
-    refusals(lambda: desk.get("/desk/"))
-    refusals(lambda: desk.post(reverse("own-pin")))
+def test_the_desk_is_never_turned_away(shop, settings):
+    settings.REQUESTS_A_MINUTE = dict.fromkeys(settings.REQUESTS_A_MINUTE, 0)
 
-    page, form = desk.get("/desk/"), desk.post(reverse("own-pin"))
-
-    assert page["Refresh"] == "20"
-    assert "20秒後" in page.text
-    assert "Refresh" not in form
-    assert "再読み込み" in form.text
+    assert terminal(shop).get("/desk/").status_code == 200
 
 
 def test_an_address_that_tries_many_names_is_stopped_before_any_password_is_checked(shop, now):
@@ -141,7 +143,7 @@ def test_an_address_that_tries_many_names_is_stopped_before_any_password_is_chec
 
     assert (refused.status_code, refused["Retry-After"]) == (429, "20")
     assert 'value="a-clerk"' in refused.text
-    assert "20秒後" in refused.text
+    assert "ログインの試行が多すぎます" in refused.text
     assert sign_in("a-owner").status_code == 429
     assert AccessAttempt.objects.count() == MOST
     assert sign_in("a-clerk", PASSWORD, address="192.0.2.2").status_code == 302
@@ -214,3 +216,21 @@ def test_a_redis_that_hangs_is_never_asked_by_the_desk_or_a_write_and_once_by_th
     assert refusals(lambda: api.get("tables/")) == [False] * MOST + [True]
     assert sign_in("a-clerk", PASSWORD).status_code == 302
     assert connections_to(redis_down) == 1
+
+
+def test_redis_is_asked_again_once_it_has_rested(shop, redis_down, settings):
+    redis_down.listen()
+    settings.REDIS_REST_SECONDS = 0
+
+    assert refusals(token_reading(shop), times=2) == [False, False]
+    assert connections_to(redis_down) == 2
+
+
+@needs_redis
+def test_a_count_in_redis_expires_and_does_not_name_its_caller(settings):
+    seconds_to_wait(Limit.SIGN_IN, "192.0.2.1")
+
+    with Redis.from_url(settings.REDIS_URL) as redis:
+        (key,) = redis.keys(f"{settings.CACHES['default']['KEY_PREFIX']}:*")
+        assert 60 < redis.ttl(key) <= 120
+    assert b"192.0.2.1" not in key

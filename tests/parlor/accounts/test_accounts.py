@@ -8,7 +8,7 @@ from tables import clock
 from tables.errors import Forbidden, Locked
 from tables.houses.pins import TRIES_IN_A_DAY, staff_by_pin
 from tables.houses.staffing import set_staff_pin
-from tables.models import Staff
+from tables.models import House, Staff
 from tests.shop import PASSWORD
 
 
@@ -75,3 +75,15 @@ def test_patient_guessing_meets_a_limit_for_the_day_which_a_new_pin_lifts(shop):
             staff_by_pin(shop.house, manager, "2222")
         set_staff_pin(shop.owner, staff_id=manager, pin="7777")
         assert staff_by_pin(shop.house, manager, "7777")
+
+
+def test_renaming_a_house_does_not_move_its_owner_to_another_of_the_same_age(shop, account_shop, client):
+    owner = shop.owner.staff.user
+    Staff.objects.filter(pk=account_shop.owner.staff.pk).update(user=owner)
+    House.objects.update(created_at=shop.house.created_at)
+    client.force_login(owner, "django.contrib.auth.backends.ModelBackend")
+    first = client.get("/desk/").context["house"]
+
+    House.objects.filter(pk=first.pk).update(name="龍")
+
+    assert client.get("/desk/").context["house"] == first

@@ -47,6 +47,7 @@ def test_the_demo_makes_three_sound_houses_that_the_printed_logins_open(client):
     printed = demo("--no-serve", "--days", "0", "--tables", "2")
 
     houses = list(House.objects.order_by("name"))
+    assert all(first.created_at < second.created_at for first, second in pairwise(houses))
     assert [house.is_sample for house in houses] == [True] * 3
     assert [list(faults_of(house)) for house in houses] == [[]] * 3
     for login in logins.LOGINS:
