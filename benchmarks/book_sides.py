@@ -120,6 +120,10 @@ class Parlor(Side):
 
         return balance(self.book.id, self.refs[account])
 
+    def ask_nothing(self, account: int) -> None:
+        """The least that any read from the database can cost."""
+        _run("SELECT 1")
+
     def legs_of(self, account: int) -> int:
         from ledger.models import Leg
 

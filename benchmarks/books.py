@@ -11,6 +11,7 @@ import sys
 import tempfile
 import venv
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.book_sides import ENTRIES, LEGS, MEMBER
@@ -56,11 +57,15 @@ def reading_gain(ours: Ask, theirs: Ask, account: int, label: str) -> float:
     if len({ours("balance", account), theirs("balance", account), theirs("annotated_balance", account)}) > 1:
         raise SystemExit(f"The two sides disagree on the balance of {label}.")
     calls = {"get_balance": (theirs, "balance"), "with_balances": (theirs, "annotated_balance")}
-    took = medians_ms({"ours": (ours, "balance"), **calls}, account, times=3)
-    gain = min(took[name] for name in calls) / took["ours"]
+    own = {"ours": (ours, "balance"), "nothing": (ours, "ask_nothing")}
+    # Each of ours follows one of theirs, so that both begin as cold.
+    took = medians_ms(dict(chain(*zip(own.items(), calls.items(), strict=True))), account, times=3)
+    theirs_best = min(took[name] for name in calls)
+    gain = theirs_best / took["ours"]
     hordak = ", ".join(f"{name} {took[name]:.2f} ms" for name in calls)
     legs = ours("legs_of", account)
     print(f"Balance of {label} ({legs:,} legs): {took['ours']:.3f} ms, hordak's {hordak}: {gain:.0f} times")
+    print(f"  SELECT 1 in its place: {took['nothing']:.3f} ms: {theirs_best / took['nothing']:.0f} times")
     return gain
 
 
