@@ -3,12 +3,14 @@ import smtplib
 import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
 from django.core.mail.backends.locmem import EmailBackend
 from django.db import connection
+from django.utils import timezone
 
 from parlor.backups import shelf
 from parlor.backups.errors import BackupError, cause_of
@@ -50,6 +52,13 @@ def tick(after=timedelta()):
     with clock.set_to(clock.now() + after):
         plan_jobs()
         run_due_jobs()
+
+
+@pytest.fixture(autouse=True)
+def at_noon():
+    """Or a test run shortly before five in the morning would meet the night's jobs."""
+    with clock.set_to(timezone.localtime().replace(hour=12)):
+        yield
 
 
 @pytest.fixture
@@ -129,12 +138,12 @@ def test_the_report_is_mailed_once_and_only_for_days_closed_since_it_was_asked_f
 ):
     settings.SENDS_MAIL = True
     close(live_shop)
-    set_report_recipients(live_shop.owner, addresses="ａ＠example.com、 b@example.com\na@example.com")
-    day = play_and_close(live_shop.open())
+    with clock.set_to(clock.now() + timedelta(hours=1)):
+        set_report_recipients(live_shop.owner, addresses="ａ＠example.com、 b@example.com\na@example.com")
+        day = play_and_close(live_shop.open())
+        tick()
+        tick()
     day.refresh_from_db()
-
-    tick()
-    tick()
 
     (message,) = mailoutbox
     assert message.to == ["a@example.com", "b@example.com"]
@@ -192,7 +201,7 @@ def test_a_job_that_one_runner_holds_is_left_alone_by_another(mailing, settings,
         connection.close()
 
     with ThreadPoolExecutor(1) as pool:
-        first = pool.submit(other_runner)
+        first = pool.submit(copy_context().run, other_runner)
         assert Slow.reached.wait(60)
         tick()
         Slow.released.set()
