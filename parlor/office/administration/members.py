@@ -20,6 +20,7 @@ from parlor.forms import ActionForm
 from parlor.office.administration.actions import saving_sheet
 from parlor.office.imports.samples import member_titles
 from parlor.spreadsheets.writing import Row, spreadsheet_response
+from tables import clock
 from tables.members.privacy import anonymise_member
 from tables.members.search import members_of, search_members
 from tables.models import House, Member, Role
@@ -56,7 +57,7 @@ def members(request: StaffRequest) -> HttpResponse:
 
 @staff_page(Role.MANAGER)
 def export(request: StaffRequest, format: str) -> HttpResponseBase:
-    name = f"{request.house.name} {_('Members')} {timezone.localdate()}"
+    name = f"{request.house.name} {_('Members')} {timezone.localdate(clock.now())}"
     titles = [title for title in member_titles() if title != pgettext("import", "Card number")]
     header = [*titles, pgettext("import", "Last visit")]
     return spreadsheet_response(name, header, _export_rows(request.house), format)

@@ -13,6 +13,7 @@ from parlor.access import StaffRequest, staff_page
 from parlor.fields import NumberField, TypedDateField
 from parlor.forms import ActionForm
 from parlor.office.administration.actions import ButtonForm, saving_page, saving_sheet
+from tables import clock
 from tables.days.opening import current_day
 from tables.models import Role
 from tables.records import find
@@ -132,7 +133,7 @@ def _retiring(form: ButtonForm, name: str) -> HttpResponse:
 
 @staff_page(Role.MANAGER)
 def receipts_page(request: StaffRequest) -> HttpResponse:
-    today = current_day(request.house).date or timezone.localdate()
+    today = current_day(request.house).date or timezone.localdate(clock.now())
     return saving_page(
         IssuerForm(request, initial=vars(receipt_settings(request.house))),
         "office/menu/receipts.html",
@@ -144,7 +145,7 @@ def receipts_page(request: StaffRequest) -> HttpResponse:
 
 @staff_page(Role.MANAGER)
 def change_rates(request: StaffRequest) -> HttpResponse:
-    rates = tax.rates_on(request.house, timezone.localdate())
+    rates = tax.rates_on(request.house, timezone.localdate(clock.now()))
     return saving_sheet(
         TaxForm(request, initial={"standard": rates.standard, "reduced": rates.reduced}),
         _("Change the tax rates"),

@@ -23,6 +23,7 @@ from parlor.office.reports.access import figures_page
 from parlor.office.reports.asking import FilterForm, SpanForm
 from parlor.spreadsheets.writing import FORMATS, Row, spreadsheet_response
 from parlor.templatetags.figures import amount
+from tables import clock
 from tables.errors import BadInput
 from tables.reports.spans import Span
 
@@ -138,7 +139,12 @@ def report_page(
 
 def frame(form: FilterForm) -> dict[str, Any]:
     span = form.span if isinstance(form, SpanForm) else None
-    return {"form": form, "span": span, "dates": span and span_text(span), "now": timezone.localtime()}
+    return {
+        "form": form,
+        "span": span,
+        "dates": span and span_text(span),
+        "now": timezone.localtime(clock.now()),
+    }
 
 
 def refused(form: FilterForm) -> HttpResponseBase:
