@@ -18,3 +18,19 @@ def write_transaction() -> Iterator[None]:
     must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
     with _sqlite_writer if must_queue else nullcontext(), transaction.atomic():
         yield
+
+
+@contextmanager
+def read_snapshot() -> Iterator[None]:
+    """Reads see one moment of the database and hold up no writer. Inside a transaction, it adds nothing."""
+    if connection.in_atomic_block:
+        yield
+        return
+    # Not `atomic`, which on SQLite takes the writers' lock.
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+    try:
+        yield
+    finally:
+        connection.rollback()

@@ -8,8 +8,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
-from ledger.books import lock_book
-from ledger.locking import write_transaction
+from ledger.locking import read_snapshot
 from ledger.models import Entry, Period
 from ledger.verify import verify_book
 from tables.books.kinds import ARRIVALS, DEPARTURES, EntryKind
@@ -28,10 +27,9 @@ from tables.visits.models import Visit
 def faults_of(house: House) -> Iterator[str]:
     for fault in verify_book(house.book):
         yield fault.message
-    # A day at a time, under the house's lock, so that the desk is never held up for long.
+    # A snapshot for each day, since the database cannot tidy its log while one is held.
     for day_id in list(Day.objects.filter(house=house).order_by("number").values_list("id", flat=True)):
-        with write_transaction():
-            lock_book(house.book_id)
+        with read_snapshot():
             day = Day.objects.select_related("period", "close").get(pk=day_id)
             faults = [*_day_faults(day), *_game_faults(day), *_visit_faults(day), *sales_faults(day)]
         yield from faults

@@ -1,10 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 
 from tables import clock
+from tables.books.verification import faults_of
 from tables.games.corrections import void_result
 from tables.models import Day, Game, Seat, Visit
 from tables.visits.departure import check_out
+from tables.visits.funds import top_up
+from tests.shop import Shop
 from tests.tables.scenes import SCORES, next_day
+from tests.threads import race
 
 FINISHED = Seat.objects.filter(game__state="finished", position=0)
 EDITS = {
@@ -53,3 +60,19 @@ def test_a_game_moved_to_another_day_or_robbed_of_a_seat_is_named(played):
     missing, mismatch = played.faults()
     assert "missing from its day" in missing
     assert "does not match its result" in mismatch
+
+
+def test_the_desk_works_at_every_step_of_a_check_and_causes_no_fault(transactional_db):
+    shop = Shop(stock={"card": 2000, "basket": 20}).open()
+    guest, house = shop.arrive("A"), shop.house
+    entries_before = house.book.last_number
+
+    def after_a_top_up(execute, *query):
+        desk.submit(race, lambda: top_up(shop.clerk, visit_id=guest, tokens={"card": 1})).result(timeout=30)
+        return execute(*query)
+
+    with ThreadPoolExecutor(1) as desk, connection.execute_wrapper(after_a_top_up):
+        faults = list(faults_of(house))
+
+    assert faults == []
+    assert shop.house.book.last_number > entries_before + 20
