@@ -9,7 +9,8 @@ import pytest
 from django.db import connections
 
 HERE = Path(__file__).parent
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell comes first because it takes less processor time.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFFLINE_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

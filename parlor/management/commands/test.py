@@ -16,7 +16,8 @@ class Command(BaseCommand):
         if not (checkout / "tests" / "settings.py").exists() or not find_spec("pytest"):
             sys.exit(_("The tests come with the source. Run `python manage.py test` in a checkout."))
         # Starting workers costs more than it saves on a few tests, so only a whole run gets them.
-        arguments = argv[2:] or ["--numprocesses=auto", "--maxprocesses=4", str(checkout / "tests")]
+        in_parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+        arguments = argv[2:] or [*in_parallel, str(checkout / "tests")]
         # A process of its own, because this one has already loaded other settings.
         environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.settings"}
         sys.exit(call([sys.executable, "-m", "pytest", *arguments], env=environment))
