@@ -11,7 +11,6 @@ import sys
 import tempfile
 import venv
 from importlib.metadata import version
-from itertools import chain
 from pathlib import Path
 
 from benchmarks.book_sides import ENTRIES, LEGS, MEMBER
@@ -53,20 +52,24 @@ def posts_no_slower(ours: Ask, theirs: Ask, *, by_cpu: bool = False) -> bool:
     return is_met
 
 
-def reading_gain(ours: Ask, theirs: Ask, account: int, label: str) -> float:
-    if len({ours("balance", account), theirs("balance", account), theirs("annotated_balance", account)}) > 1:
-        raise SystemExit(f"The two sides disagree on the balance of {label}.")
-    calls = {"get_balance": (theirs, "balance"), "with_balances": (theirs, "annotated_balance")}
-    own = {"ours": (ours, "balance"), "nothing": (ours, "ask_nothing")}
+def reads_fast_enough(ours: Ask, theirs: Ask, account: int, label: str, *, times: int = 3) -> bool:
     # Each of ours follows one of theirs, so that both begin as cold.
-    took = medians_ms(dict(chain(*zip(own.items(), calls.items(), strict=True))), account, times=3)
-    theirs_best = min(took[name] for name in calls)
-    gain = theirs_best / took["ours"]
-    hordak = ", ".join(f"{name} {took[name]:.2f} ms" for name in calls)
-    legs = ours("legs_of", account)
-    print(f"Balance of {label} ({legs:,} legs): {took['ours']:.3f} ms, hordak's {hordak}: {gain:.0f} times")
-    print(f"  SELECT 1 in its place: {took['nothing']:.3f} ms: {theirs_best / took['nothing']:.0f} times")
-    return gain
+    calls = {
+        "ours": (ours, "balance"),
+        "get_balance": (theirs, "balance"),
+        "bare": (ours, "bare_balance"),
+        "with_balances": (theirs, "annotated_balance"),
+    }
+    if len({side(method, account) for side, method in calls.values()}) > 1:
+        raise SystemExit(f"The two sides disagree on the balance of {label}.")
+    took = medians_ms(calls, account, times=times)
+    hordak = min(took["get_balance"], took["with_balances"])
+    gain = hordak / took["ours"]
+    is_met = gain >= LEAST_READING_GAIN
+    print(f"Balance of {label} ({ours('legs_of', account):,} legs), {times} reads a turn:")
+    print(f"  {took['ours']:.3f} ms, hordak {hordak:.2f} ms: {gain:.0f} times: {verdict(is_met)}")
+    print(f"  Straight through libpq: {took['bare']:.3f} ms: {hordak / took['bare']:.0f} times")
+    return is_met
 
 
 def main() -> int:
@@ -88,15 +91,17 @@ def main() -> int:
             for side in (ours, theirs):
                 side("load")
             print(f"{ENTRIES * LEGS:,} legs; medians of wall-clock time; {load_average()}")
-            gain = reading_gain(ours, theirs, 0, "the drawer")
-            print(f"At least {LEAST_READING_GAIN} times: {verdict(gain >= LEAST_READING_GAIN)}")
-            reading_gain(ours, theirs, MEMBER, "a member")
+            reads = [
+                reads_fast_enough(ours, theirs, 0, "the drawer"),
+                reads_fast_enough(ours, theirs, MEMBER, "a member"),
+                reads_fast_enough(ours, theirs, MEMBER, "a member", times=100),
+            ]
             posts = posts_no_slower(ours, theirs)
             if options.cpu:
                 posts_no_slower(ours, theirs, by_cpu=True)
             faults = ours("faults")
     print(f"Faults that verify finds: {len(faults)}", *faults[:5], sep="\n")
-    return 0 if posts and gain >= LEAST_READING_GAIN and not faults else 1
+    return 0 if posts and all(reads) and not faults else 1
 
 
 if __name__ == "__main__":
