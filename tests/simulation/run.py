@@ -38,13 +38,13 @@ def _key_of(ref):
 
 
 class Run:
-    def __init__(self, seed, on_account, floor_checks=1):
+    def __init__(self, seed, on_account, floor_checks=1, login=None):
         """The books are checked after every step, and the seating after this share of them."""
         self.floor_checks = floor_checks
         self.random, self.on_account = random.Random(seed), on_account
         self.now = datetime(2026, 4, 1, 3, tzinfo=UTC)
         stock = None if on_account else {"card": 120, "basket": 6}
-        self.login = "account" if on_account else "cards"
+        self.login = login or ("account" if on_account else "cards")
         self.profile = ON_ACCOUNT if on_account else preset_text(CARDS)
         self.shop, self.model = Shop(self.profile, login=self.login, tables=5, stock=stock), Model(stock)
         self.house = self.shop.house
@@ -149,7 +149,8 @@ class Run:
 
     def check_floor(self):
         floor = read_floor(self.house)
-        seats = Seat.objects.filter(is_running=True).values_list("game__table_id", "position", "player_id")
+        taken = Seat.objects.filter(is_running=True, game__house=self.house)
+        seats = taken.values_list("game__table_id", "position", "player_id")
         running = [view for view in floor.tables if view.game]
         assert set(seats) == {(v.table_id, v.chair, v.id) for view in running for v in view.sitters}
         for view in floor.tables:

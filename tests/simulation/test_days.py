@@ -10,11 +10,16 @@ import pytest
 import tables
 from tables.days.opening import open_day
 from tests.simulation.days import check_history, play_day, random_steps
+from tests.simulation.game_steps import start
+from tests.simulation.rental_steps import book, rent
 from tests.simulation.run import Run
-from tests.simulation.steps import STEPS
+from tests.simulation.sale_steps import sell
+from tests.simulation.steps import STEPS, clock_in
 
 DAYS, STEPS_A_DAY = int(os.environ.get("PROOF_DAYS", "0")), int(os.environ.get("PROOF_STEPS", "30"))
 DAYS_IN_A_HOUSE, MOST_DAYS = 25, 30
+# Rare steps need a game, crew, a rental, a booking or an open bill, which chance alone seldom leaves.
+GROUNDWORK = (start, start, clock_in, rent, book, sell, sell)
 EXEMPT = {"share_login": "It needs an owner of two houses, and moves no money."}
 
 pytestmark = pytest.mark.django_db
@@ -31,16 +36,19 @@ def test_every_use_case_succeeds_in_days_whose_books_follow_the_model():
     cards, account = Run("cards", on_account=False), Run("account", on_account=True)
     play_day(account, random_steps(account, 80))
     play_day(cards, [*random_steps(cards, 20), *STEPS])
-    for _day in range(MOST_DAYS):
-        missing = use_cases() - EXEMPT.keys() - cards.done.keys() - account.done.keys()
-        if not missing:
+    runs, wanted = [account, cards], use_cases() - EXEMPT.keys()
+    for day in range(1, MOST_DAYS):
+        if not (missing := wanted.difference(*(run.done for run in runs))):
             break
-        owed = [act for act in STEPS if missing & set(act.__code__.co_names)]
-        acts = [*owed * 4, *random_steps(cards, 15)]
-        play_day(cards, cards.random.sample(acts, len(acts)))
+        if day % 4 == 0:
+            # A house drifts into states that bar some steps for good, such as having no free table.
+            runs.append(Run(f"cards{day}", on_account=False, login=f"cards{day}"))
+        run, owed = runs[-1], [act for act in STEPS if missing & set(act.__code__.co_names)]
+        acts = [*owed * (4 if len(owed) > 4 else 12), *random_steps(run, 15)]
+        play_day(run, [*GROUNDWORK, *run.random.sample(acts, len(acts))])
 
-    check_history(cards)
-    check_history(account)
+    for run in runs:
+        check_history(run)
     assert missing == set(), "Give each of these a step, or a reason in EXEMPT."
     assert EXEMPT.keys() <= use_cases() - cards.done.keys()
     assert len(cards.refused) > 5
