@@ -46,7 +46,7 @@ class Role(models.TextChoices):
 
 
 class People(models.Manager["Staff"]):
-    """Leaves out the rows that kiosks act under, which are reached only from a kiosk or an audit line."""
+    """Leaves out the rows that kiosks and the command line act under, which are not people."""
 
     def get_queryset(self) -> models.QuerySet["Staff"]:
         return super().get_queryset().filter(is_kiosk=False)

@@ -56,6 +56,8 @@ SETTINGS = {
     "give_login": pgettext_lazy("audit", "Gave a sign-in"),
     "share_login": pgettext_lazy("audit", "Linked a sign-in from another house"),
     "set_password": pgettext_lazy("audit", "Set a password"),
+    "note_password_reset": pgettext_lazy("audit", "Reset a lost password"),
+    "note_operator": pgettext_lazy("audit", "Changed who manages the backups"),
     "issue_api_token": pgettext_lazy("audit", "Issued an API token"),
     "grant_api_token": pgettext_lazy("audit", "Issued an API token"),
     "revoke_api_token": pgettext_lazy("audit", "Revoked an API token"),

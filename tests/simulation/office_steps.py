@@ -6,7 +6,7 @@ from parlor.office.imports.running import run_import
 from rules.presets import preset_text
 from tables.floor import arrangement
 from tables.floor.tables import add_tables
-from tables.houses import administration, api_tokens, rule_sets, staffing
+from tables.houses import administration, api_tokens, command_line, rule_sets, staffing
 from tables.imports import games, members
 from tables.imports.models import Import
 from tables.jobs.mail import set_report_recipients
@@ -42,6 +42,8 @@ def hire_and_dismiss(run):
     run.ask(administration.edit_staff, **hired, name=f"見本{number}", role="manager")
     run.ask(administration.give_login, **hired, username=f"{run.login}-{number}", password=PASSWORD)
     run.ask(administration.set_password, **hired, password=PASSWORD[::-1])
+    run.ask(command_line.note_password_reset, **hired)
+    run.ask(command_line.note_operator, **hired, is_operator=False)
     run.ask(administration.grant_api_token, **hired, name="端末")
     run.ask(administration.revoke_api_token, token_id=run.ask(api_tokens.issue_api_token, name="端末")["id"])
     run.ask(administration.set_staff_active, **hired, is_active=False)

@@ -3,7 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
-from tables.models import User
+from parlor.management.user_command import named_user
+from tables.errors import Refusal
+from tables.houses.command_line import set_operator
 
 
 class Command(BaseCommand):
@@ -14,7 +16,8 @@ class Command(BaseCommand):
         parser.add_argument("--remove", action="store_true", help="take the right away again")
 
     def handle(self, *args: Any, username: str, remove: bool, **options: Any) -> None:
-        named = User.objects.filter(username__iexact=User.normalize_username(username))
-        if not named.update(is_superuser=not remove):
-            raise CommandError(_("Nobody signs in as %(name)s.") % {"name": username})
+        try:
+            set_operator(named_user(username), is_operator=not remove)
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from None
         self.stdout.write(_("The change is saved."))

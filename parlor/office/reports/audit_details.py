@@ -28,6 +28,7 @@ DETAILS = {
     "time_zone": pgettext_lazy("audit", "Time zone"),
     "position": pgettext_lazy("audit", "Position"),
     "is_active": pgettext_lazy("audit", "Employed"),
+    "is_operator": pgettext_lazy("audit", "Manages the backups"),
     "is_retired": pgettext_lazy("audit", "Retired"),
     "in_service": pgettext_lazy("audit", "In use"),
     "added": pgettext_lazy("audit", "Added"),

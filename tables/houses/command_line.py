@@ -1,0 +1,64 @@
+"""Changes to a login made from the server's command line, where nobody is signed in.
+
+A login belongs to no one house, so the change is noted in each house where its user has, or had, a role.
+"""
+
+from uuid import uuid5
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from ledger.locking import write_transaction
+from tables.errors import Conflict
+from tables.houses.administration import store_password
+from tables.houses.models import House, Role, Staff, User
+from tables.records import Id, find
+from tables.writing.path import Answer, Caller, Write, use_case
+
+
+def reset_password(user: User, password: str) -> None:
+    with write_transaction():
+        for post in _posts(user):
+            note_password_reset(_command_line(post.house), staff_id=post.id)
+        store_password(user, password)
+
+
+def set_operator(user: User, *, is_operator: bool) -> None:
+    with write_transaction():
+        if is_operator and not user.posts.filter(role=Role.OWNER, is_active=True).exists():
+            message = _("%(name)s owns no house. Only an owner can manage the backups.")
+            raise Conflict("not_an_owner", message % {"name": user.username})
+        if user.is_superuser == is_operator:
+            return
+        for post in _posts(user):
+            note_operator(_command_line(post.house), staff_id=post.id, is_operator=is_operator)
+        user.is_superuser = is_operator
+        user.save(update_fields=["is_superuser"])
+
+
+@use_case(Role.OWNER)
+def note_password_reset(write: Write, *, staff_id: Id) -> Answer:
+    return {"id": find(Staff.objects.filter(house=write.house), staff_id).id}
+
+
+@use_case(Role.OWNER)
+def note_operator(write: Write, *, staff_id: Id, is_operator: bool) -> Answer:
+    write.details = {"is_operator": [not is_operator, is_operator]}
+    return {"id": find(Staff.objects.filter(house=write.house), staff_id).id}
+
+
+def _posts(user: User) -> QuerySet[Staff]:
+    """In a fixed order, and locked before the user's row as in any use case, so that nothing deadlocks."""
+    return user.posts.select_related("house").order_by("house_id")
+
+
+def _command_line(house: House) -> Caller:
+    """Stored as a kiosk's actor is, so that it is in no list of staff and nobody can act as it."""
+    row = {"house": house, "name": pgettext("audit", "Command line"), "role": Role.STAFF}
+    actor, _created = Staff._base_manager.get_or_create(
+        id=uuid5(house.id, "command line"), defaults={**row, "is_active": False, "is_kiosk": True}
+    )
+    # An owner's powers for this one call: never saved.
+    actor.role, actor.is_active = Role.OWNER, True
+    return Caller(actor)
