@@ -89,6 +89,11 @@ def houses_owned_by(staff: Staff) -> QuerySet[House]:
     return House.objects.filter(pk__in=posts.values("house"))
 
 
+def owns_every_house(user: User) -> bool:
+    owned = user.posts.filter(role=Role.OWNER, is_active=True).values("house")
+    return not House.objects.exclude(pk__in=owned).exists()
+
+
 @use_case()
 def set_password(write: Write, *, staff_id: Id, password: str) -> Answer:
     """A password opens every house that its user works in, so whoever resets it must answer for them all."""

@@ -7,7 +7,6 @@ from uuid import uuid5
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from ledger.locking import write_transaction
 from tables.errors import Conflict
@@ -15,6 +14,9 @@ from tables.houses.administration import store_password
 from tables.houses.models import House, Role, Staff, User
 from tables.records import Id, find
 from tables.writing.path import Answer, Caller, Write, use_case
+
+# Stored, so it must read the same in every language.
+ACTOR_NAME = "Parlor"
 
 
 def reset_password(user: User, password: str) -> None:
@@ -24,16 +26,17 @@ def reset_password(user: User, password: str) -> None:
         store_password(user, password)
 
 
-def set_operator(user: User, *, is_operator: bool) -> None:
+def set_operator(user: User, *, is_named: bool) -> None:
+    """Whoever owns every house is an operator without being named."""
     with write_transaction():
-        if is_operator and not user.posts.filter(role=Role.OWNER, is_active=True).exists():
+        if is_named and not user.posts.filter(role=Role.OWNER, is_active=True).exists():
             message = _("%(name)s owns no house. Only an owner can manage the backups.")
             raise Conflict("not_an_owner", message % {"name": user.username})
-        if user.is_superuser == is_operator:
+        if user.is_superuser == is_named:
             return
         for post in _posts(user):
-            note_operator(_command_line(post.house), staff_id=post.id, is_operator=is_operator)
-        user.is_superuser = is_operator
+            note_operator(_command_line(post.house), staff_id=post.id, is_named=is_named)
+        user.is_superuser = is_named
         user.save(update_fields=["is_superuser"])
 
 
@@ -43,8 +46,8 @@ def note_password_reset(write: Write, *, staff_id: Id) -> Answer:
 
 
 @use_case(Role.OWNER)
-def note_operator(write: Write, *, staff_id: Id, is_operator: bool) -> Answer:
-    write.details = {"is_operator": [not is_operator, is_operator]}
+def note_operator(write: Write, *, staff_id: Id, is_named: bool) -> Answer:
+    write.details = {"is_named_operator": [not is_named, is_named]}
     return {"id": find(Staff.objects.filter(house=write.house), staff_id).id}
 
 
@@ -55,7 +58,7 @@ def _posts(user: User) -> QuerySet[Staff]:
 
 def _command_line(house: House) -> Caller:
     """Stored as a kiosk's actor is, so that it is in no list of staff and nobody can act as it."""
-    row = {"house": house, "name": pgettext("audit", "Command line"), "role": Role.STAFF}
+    row = {"house": house, "name": ACTOR_NAME, "role": Role.STAFF}
     actor, _created = Staff._base_manager.get_or_create(
         id=uuid5(house.id, "command line"), defaults={**row, "is_active": False, "is_kiosk": True}
     )

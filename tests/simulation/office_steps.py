@@ -14,7 +14,7 @@ from tables.kiosks import calls, cards, devices, guessing, pins, standings
 from tables.kiosks.models import Kiosk
 from tables.kiosks.settings import set_kiosk_settings
 from tables.members import privacy, register
-from tables.models import Member, RuleSet, Table
+from tables.models import Member, RuleSet, Table, User
 from tables.prices import offers
 from tables.prices.policies import set_policies
 from tables.reports.accounting import Name, name_accounts
@@ -42,8 +42,10 @@ def hire_and_dismiss(run):
     run.ask(administration.edit_staff, **hired, name=f"見本{number}", role="manager")
     run.ask(administration.give_login, **hired, username=f"{run.login}-{number}", password=PASSWORD)
     run.ask(administration.set_password, **hired, password=PASSWORD[::-1])
-    run.ask(command_line.note_password_reset, **hired)
-    run.ask(command_line.note_operator, **hired, is_operator=False)
+    command_line.reset_password(User.objects.get(posts=hired["staff_id"]), PASSWORD)
+    for is_named in (True, False):
+        command_line.set_operator(run.caller.staff.user, is_named=is_named)
+    run.done.update([command_line.note_password_reset.__name__, command_line.note_operator.__name__])
     run.ask(administration.grant_api_token, **hired, name="端末")
     run.ask(administration.revoke_api_token, token_id=run.ask(api_tokens.issue_api_token, name="端末")["id"])
     run.ask(administration.set_staff_active, **hired, is_active=False)

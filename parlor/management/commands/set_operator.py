@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from parlor.management.user_command import named_user
 from tables.errors import Refusal
+from tables.houses.administration import owns_every_house
 from tables.houses.command_line import set_operator
 
 
@@ -13,11 +14,18 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username")
-        parser.add_argument("--remove", action="store_true", help="take the right away again")
+        parser.add_argument("--remove", action="store_true", help="withdraw the naming")
 
     def handle(self, *args: Any, username: str, remove: bool, **options: Any) -> None:
+        user = named_user(username)
         try:
-            set_operator(named_user(username), is_operator=not remove)
+            set_operator(user, is_named=not remove)
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
-        self.stdout.write(_("The change is saved."))
+        if not remove:
+            message = _("%(name)s is named to manage the backups.")
+        elif owns_every_house(user):
+            message = _("%(name)s is not named, but owns every house and so can still manage the backups.")
+        else:
+            message = _("%(name)s has no right to manage the backups.")
+        self.stdout.write(message % {"name": user.username})

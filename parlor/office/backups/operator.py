@@ -1,7 +1,8 @@
 """Who looks after the installation. A backup holds every house, so owning one of several is not enough."""
 
 from parlor.access import StaffRequest
-from tables.models import House, Role, Staff
+from tables.houses.administration import owns_every_house
+from tables.models import Role
 
 
 def is_operator(request: StaffRequest) -> bool:
@@ -9,5 +10,4 @@ def is_operator(request: StaffRequest) -> bool:
     # Someone who gave a PIN on a terminal that another person signed in has shown no password.
     if not (staff.holds(Role.OWNER) and staff.user and staff.user_id == request.user.pk):
         return False
-    owned = Staff.objects.filter(user=staff.user, role=Role.OWNER, is_active=True).values("house")
-    return staff.user.is_superuser or not House.objects.exclude(pk__in=owned).exists()
+    return staff.user.is_superuser or owns_every_house(staff.user)

@@ -21,14 +21,14 @@ from tables.stock.models import CountSettings
 
 RULE_CHANGES_SHOWN = 6
 DETAILS = {
-    "name": gettext_lazy("Name"),
+    "name": pgettext_lazy("audit detail", "Name"),
     "role": pgettext_lazy("audit", "Role"),
     "username": pgettext_lazy("audit", "Sign-in name"),
     "staff": gettext_lazy("Staff"),
     "time_zone": pgettext_lazy("audit", "Time zone"),
     "position": pgettext_lazy("audit", "Position"),
     "is_active": pgettext_lazy("audit", "Employed"),
-    "is_operator": pgettext_lazy("audit", "Manages the backups"),
+    "is_named_operator": pgettext_lazy("audit", "Named"),
     "is_retired": pgettext_lazy("audit", "Retired"),
     "in_service": pgettext_lazy("audit", "In use"),
     "added": pgettext_lazy("audit", "Added"),

@@ -4,7 +4,10 @@ from django.core.management import CommandError
 from tables.books.undo import last_undoable
 from tables.houses.administration import set_staff_active
 from tables.houses.founding import found_house
+from tables.kiosks.devices import add_tablet, caller_for, pair_tablet, pairing_code_of
+from tables.kiosks.models import Kiosk
 from tables.models import AuditLine, Staff, User
+from tables.reports.actions import action_label
 from tests.parlor.backups.cast import command
 from tests.shop import ON_ACCOUNT, Shop
 
@@ -22,7 +25,7 @@ def test_a_reset_is_noted_in_each_of_the_users_houses_and_in_no_other(shop):
 
     assert User.objects.get(username="a-owner").check_password(password)
     assert {(one.house_id, one.subject, one.actor.name) for one in noted("note_password_reset")} == {
-        (post.house_id, post.id, "Command line") for post in (owner, second)
+        (post.house_id, post.id, "Parlor") for post in (owner, second)
     }
     assert [one.details for one in noted("note_password_reset")] == [{}, {}]
     assert shop.faults() == []
@@ -55,8 +58,8 @@ def test_the_audit_trail_shows_each_change_of_operator_once(shop, office, client
     assert len(noted("note_operator")) == 2
     rows = client.get("/office/reports/audit/").context["rows"][:2]
     assert [[cell["text"] for cell in row[1:4]] for row in rows] == [
-        ["バックアップ管理者の変更", "オーナー", "バックアップ管理者: はい → いいえ"],
-        ["バックアップ管理者の変更", "オーナー", "バックアップ管理者: いいえ → はい"],
+        ["バックアップ管理者の指名（コマンド）", "オーナー", "指名: はい → いいえ"],
+        ["バックアップ管理者の指名（コマンド）", "オーナー", "指名: いいえ → はい"],
     ]
 
 
@@ -66,3 +69,21 @@ def test_only_an_owner_can_be_named_operator(shop, name, cause):
         command("set_operator", name)
     assert not User.objects.filter(is_superuser=True).exists()
     assert noted("note_operator") == []
+
+
+def test_set_operator_says_who_can_manage_the_backups_now(shop):
+    assert command("set_operator", "a-owner") == "a-owner is named to manage the backups.\n"
+    assert "can still manage" in command("set_operator", "a-owner", "--remove")
+    assert "a-manager has no right" in command("set_operator", "a-manager", "--remove")
+    Shop(login="b")
+    assert "a-owner has no right" in command("set_operator", "a-owner", "--remove")
+
+
+def test_the_trail_is_searched_by_the_name_of_a_tablet_or_of_the_command_line(shop, office, client):
+    tablet = Kiosk.objects.get(pk=add_tablet(shop.manager, name="入口")["id"])
+    pair_tablet(caller_for(tablet), code=pairing_code_of(tablet))
+    command("reset_password", "a-clerk")
+
+    for person, action in (("parlor", "note_password_reset"), ("入口", "pair_tablet")):
+        rows = client.get("/office/reports/audit/", {"person": person}).context["rows"]
+        assert [row[1]["text"] for row in rows] == [action_label(action)]
