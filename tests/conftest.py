@@ -1,3 +1,4 @@
+import gc
 from uuid import uuid4
 
 import pytest
@@ -23,3 +24,9 @@ def shop(db):
 def account_shop(db):
     """The same rates, but the house keeps the balances. Also serves as the other house."""
     return Shop(ON_ACCOUNT, login="b").open()
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from rescanning the imported modules all through the run."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
