@@ -82,16 +82,18 @@ def shareable_logins(owner: Staff) -> QuerySet[User]:
     return User.objects.filter(pk__in=posts.values("user")).exclude(posts__house=owner.house_id)
 
 
+def posts_as_owner(user_id: Id) -> QuerySet[Staff]:
+    return Staff.objects.filter(user_id=user_id, role=Role.OWNER, is_active=True)
+
+
 def houses_owned_by(staff: Staff) -> QuerySet[House]:
     if staff.user_id is None:
         return House.objects.none()
-    posts = Staff.objects.filter(user_id=staff.user_id, role=Role.OWNER, is_active=True)
-    return House.objects.filter(pk__in=posts.values("house"))
+    return House.objects.filter(pk__in=posts_as_owner(staff.user_id).values("house"))
 
 
 def owns_every_house(user: User) -> bool:
-    owned = user.posts.filter(role=Role.OWNER, is_active=True).values("house")
-    return not House.objects.exclude(pk__in=owned).exists()
+    return not House.objects.exclude(pk__in=posts_as_owner(user.id).values("house")).exists()
 
 
 @use_case()

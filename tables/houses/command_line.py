@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from ledger.locking import write_transaction
 from tables.errors import Conflict
-from tables.houses.administration import store_password
+from tables.houses.administration import posts_as_owner, store_password
 from tables.houses.models import House, Role, Staff, User
 from tables.records import Id, find
 from tables.writing.path import Answer, Caller, Write, use_case
@@ -29,7 +29,7 @@ def reset_password(user: User, password: str) -> None:
 def set_operator(user: User, *, is_named: bool) -> None:
     """Whoever owns every house is an operator without being named."""
     with write_transaction():
-        if is_named and not user.posts.filter(role=Role.OWNER, is_active=True).exists():
+        if is_named and not posts_as_owner(user.id).exists():
             message = _("%(name)s owns no house. Only an owner can manage the backups.")
             raise Conflict("not_an_owner", message % {"name": user.username})
         if user.is_superuser == is_named:

@@ -6,6 +6,7 @@ from parlor.access import StaffRequest
 from parlor.office.reports.asking import SpanForm, link
 from parlor.office.reports.listings import Column, Linked, Listing, numbers, percent, report_page
 from parlor.office.reports.tiles import Tile, tiles_of
+from tables.houses.administration import posts_as_owner
 from tables.models import Role, Staff
 from tables.reports.figures import Figures, figures_of, total_of
 from tables.reports.people import owed_now
@@ -16,7 +17,7 @@ def owned_posts(request: StaffRequest) -> list[Staff]:
     staff = request.staff
     if staff.user_id is None or staff.user_id != request.user.pk or not staff.holds(Role.OWNER):
         return [staff]
-    posts = Staff.objects.filter(user_id=staff.user_id, is_active=True, role=Role.OWNER)
+    posts = posts_as_owner(staff.user_id)
     return list(posts.select_related("house").order_by("house__created_at", "house__name"))
 
 
