@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from rules.errors import RuleError
 from rules.inputs import (
@@ -142,15 +143,18 @@ def hand_value(payments: Payments, win: Win, *, by_dealer: bool) -> HandValue:
         if by_dealer:
             return HandValue(row.dealer_ron * times, 0, row.dealer_tsumo * times)
         return HandValue(row.ron * times, row.tsumo[1] * times, row.tsumo[0] * times)
-    base = _base(payments, han, win.fu or 0) * times
+    return _shared_out(_base(payments, han, win.fu or 0) * times, by_dealer)
+
+
+@cache
+def _shared_out(base: int, by_dealer: bool) -> HandValue:
     shares = (6, 0, 2) if by_dealer else (4, 2, 1)
     return HandValue(*(-(-base * share // 100) * 100 for share in shares))
 
 
 def _base(payments: Payments, han: int, fu: int) -> int:
-    for least, base in _LIMITS:
-        if han >= least:
-            return base
+    if han >= MANGAN_HAN:
+        return next(base for least, base in _LIMITS if han >= least)
     base = fu << (han + 2)
     return _MANGAN_BASE if base >= (1920 if payments.round_up_mangan else _MANGAN_BASE) else base
 

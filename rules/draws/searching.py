@@ -6,7 +6,9 @@ The search stops after a set amount of work, not of time, so that a seed gives t
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from operator import itemgetter
 from random import Random
+from sys import maxsize
 
 Matrix = list[list[int]]
 # A pair that is to be kept apart starts as if it had met this often.
@@ -47,26 +49,29 @@ class Search:
             step += 1
             places = self._repeating() or [(0, place) for place in range(len(self.rounds[0]))]
             work -= sum(map(len, self.rounds)) // 2
-            moves = []
+            moves: list[tuple[int, int, int]] = []
+            least = (maxsize, maxsize)
             for number, place in random.sample(places, min(len(places), 6)):
                 round = self.rounds[number]
                 work -= len(round)
                 widening = self._changes(round, place, gaps, 0) if gaps and number == 0 else {}
                 for other, change in self._changes(round, place, self.met, self.weight).items():
-                    changes = (change, widening.get(other, 0))
+                    if change > least[0] or (changes := (change, widening.get(other, 0))) > least:
+                        continue
                     is_free = (
                         resting.get((number, round[place]), 0) < step > resting.get((number, round[other]), 0)
                     )
                     if is_free or (self.cost + change, gap + changes[1]) < best:
-                        moves.append((changes, number, place, other))
+                        if changes < least:
+                            least, moves = changes, []
+                        moves.append((number, place, other))
             if not moves:
                 continue
-            least = min(moves)[0]
-            changes, number, place, other = random.choice([move for move in moves if move[0] == least])
+            number, place, other = random.choice(moves)
             for moved in (place, other):
                 resting[number, self.rounds[number][moved]] = step + random.randint(1, 4)
-            self._swap(self.rounds[number], place, other, changes[0])
-            gap += changes[1]
+            self._swap(self.rounds[number], place, other, least[0])
+            gap += least[1]
             if (self.cost, gap) < best:
                 best, best_rounds = (self.cost, gap), [round[:] for round in self.rounds]
         self._become(best_rounds, best[0])
@@ -98,22 +103,22 @@ class Search:
         for first in range(0, len(round), seats):
             table = round[first : first + seats]
             if player not in table:
-                joining = sum(map(own.__getitem__, table)) - saved
-                for offset, other in enumerate(table):
-                    leaving = sum(map(weights[other].__getitem__, table))
-                    changes[first + offset] = joining - own[other] + with_mates[other] - leaving
+                at_table = itemgetter(*table)
+                joining = sum(at_table(own)) - saved
+                for at, other in enumerate(table, first):
+                    changes[at] = joining - own[other] + with_mates[other] - sum(at_table(weights[other]))
         return changes
 
     def _repeating(self) -> list[tuple[int, int]]:
         """The round and place of everyone who sits with someone that they also meet at another time."""
         met, seats, this_time = self.met, self.seats, (self.seats - 1) * self.weight
         return [
-            (number, first + offset)
+            (number, place)
             for number, round in enumerate(self.rounds if self.cost else ())
             for first in range(0, len(round), seats)
-            for table in [round[first : first + seats]]
-            for offset, player in enumerate(table)
-            if sum(map(met[player].__getitem__, table)) > this_time
+            for at_table in [itemgetter(*round[first : first + seats])]
+            for place in range(first, first + seats)
+            if sum(at_table(met[round[place]])) > this_time
         ]
 
     def _table(self, round: list[int], place: int) -> list[int]:

@@ -28,7 +28,7 @@ def keys_behind_yaku(rules: Hands, hand: Hand, parts: Parts) -> Iterator[str]:
         yield "hands.renhou"
     if hand.set_aside:
         yield "hands.set_aside"
-    if rules.closed_kan_han and any(meld.type == "closed_kan" for meld in hand.melds):
+    if rules.closed_kan_han and hand.closed_kans:
         yield "hands.closed_kan_han"
 
 

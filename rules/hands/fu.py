@@ -19,24 +19,31 @@ class FuLine(NamedTuple):
     group: Group | None = None
 
 
+_BASE, _CLOSED_RON, _TSUMO = FuLine("base", 20), FuLine("closed_ron", 10), FuLine("tsumo", 2)
+
+
 def fu_lines(rules: Hands, hand: Hand, parts: Parts, *, is_pinfu: bool) -> tuple[FuLine, ...]:
     """The lines add up to the hand's fu."""
     if parts.reading.form == "seven_pairs":
         return (FuLine("seven_pairs", 25),)
     lines = tuple(_earned(rules, hand, parts, is_pinfu=is_pinfu))
-    total = sum(line.fu for line in lines)
+    total = total_fu(lines)
     if total == 20 and not is_pinfu:
         return (*lines, FuLine("minimum", LEAST_FU - total))
     return (*lines, FuLine("rounding", -total % 10)) if total % 10 else lines
 
 
+def total_fu(lines: tuple[FuLine, ...]) -> int:
+    return sum([line.fu for line in lines])
+
+
 def _earned(rules: Hands, hand: Hand, parts: Parts, *, is_pinfu: bool) -> Iterator[FuLine]:
     reading = parts.reading
-    yield FuLine("base", 20)
+    yield _BASE
     if not hand.tsumo and not hand.is_open:
-        yield FuLine("closed_ron", 10)
+        yield _CLOSED_RON
     if hand.tsumo and not is_pinfu and (rules.replacement_tsumo_fu or not hand.replacement):
-        yield FuLine("tsumo", 2)
+        yield _TSUMO
     for group in reading.groups:
         if group.type in ("triplet", "kan"):
             doublings = (not group.is_open) + (group.first in ORPHANS) + 2 * (group.type == "kan")

@@ -48,7 +48,11 @@ class Hand:
 
     @property
     def is_open(self) -> bool:
-        return bool(self.melds) and any(meld.type != "closed_kan" for meld in self.melds)
+        return bool(self.melds) and self.closed_kans < len(self.melds)
+
+    @property
+    def closed_kans(self) -> int:
+        return [meld.type for meld in self.melds].count("closed_kan")
 
     @property
     def is_dealer(self) -> bool:
@@ -57,7 +61,10 @@ class Hand:
     @property
     def held(self) -> tuple[Tile, ...]:
         """The concealed and melded tiles."""
-        return sum((meld.tiles for meld in self.melds), self.tiles)
+        held = self.tiles
+        for meld in self.melds:
+            held += meld.tiles
+        return held
 
 
 def parse_hand(mapping: object) -> Hand:

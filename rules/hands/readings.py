@@ -52,7 +52,7 @@ def readings(hand: Hand, winning: int) -> Iterator[Reading]:
                 continue
             shown = groups
             if group.type == "triplet" and not hand.tsumo:
-                shown = (*groups[:index], group._replace(is_open=True), *groups[index + 1 :])
+                shown = (*groups[:index], Group("triplet", group.first, is_open=True), *groups[index + 1 :])
             yield Reading("sets", shown + melded, index, _wait(group, winning))
     if melded:
         return
@@ -99,9 +99,8 @@ def _wait(group: Group, winning: int) -> Wait:
 
 def _groupings(counts: list[int]) -> Iterator[tuple[Group, ...]]:
     """Sets and exactly one pair. No group crosses suits, so each suit is grouped by itself."""
-    suits = [tuple(counts[first : first + 9]) for first in (0, 9, 18)]
-    honours = counts[EAST:]
-    left_over = [sum(suit) % 3 for suit in suits]
+    man, pin, sou, honours = tuple(counts[:9]), tuple(counts[9:18]), tuple(counts[18:EAST]), counts[EAST:]
+    left_over = (sum(man) % 3, sum(pin) % 3, sum(sou) % 3)
     if 1 in left_over or 1 in honours or 4 in honours or left_over.count(2) + honours.count(2) != 1:
         return
     honour_groups = tuple(
@@ -111,7 +110,7 @@ def _groupings(counts: list[int]) -> Iterator[tuple[Group, ...]]:
             if count
         ]
     )
-    for m, p, s in product(*map(_suit_groupings, suits, (0, 9, 18))):
+    for m, p, s in product(_suit_groupings(man, 0), _suit_groupings(pin, 9), _suit_groupings(sou, 18)):
         yield m + p + s + honour_groups
 
 

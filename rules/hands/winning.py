@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.hands.answers import NoWin, Winning
 from rules.hands.deciding import keys_behind_value, keys_behind_yaku
-from rules.hands.fu import FuLine, fu_lines
+from rules.hands.fu import FuLine, fu_lines, total_fu
 from rules.hands.hand import Hand
 from rules.hands.readings import readings, waits
 from rules.hands.yaku import Parts, yaku_of, yakuman_of
@@ -116,7 +116,7 @@ def _scored(profile: Profile, hand: Hand, parts: Parts, winning: int, reds: int)
             win = Win(0, han=han)
         else:
             lines = fu_lines(rules, hand, parts, is_pinfu="pinfu" in yaku)
-            win = Win(0, han=han, fu=sum(line.fu for line in lines))
+            win = Win(0, han=han, fu=total_fu(lines))
         value = hand_value(profile.payments, win, by_dealer=hand.is_dealer)
         pays = value.paid_on_tsumo(profile.players) if hand.tsumo else value.ron
         return _Scored((pays, is_yakuman, han, win.fu or 0), parts, winning, yaku, bonuses, lines, win, value)
@@ -152,7 +152,7 @@ def _bonuses(rules: Hands, hand: Hand, parts: Parts, reds: int) -> dict[str, int
         "ura": sum(map(kinds.count, map(rules.dora_of, hand.ura))) if hand.in_riichi else 0,
         "red": reds,
         "set_aside": hand.set_aside,
-        "closed_kan": rules.closed_kan_han * [meld.type for meld in hand.melds].count("closed_kan"),
+        "closed_kan": rules.closed_kan_han * hand.closed_kans,
     }
     return {name: han for name, han in counts.items() if han}
 
