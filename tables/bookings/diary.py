@@ -205,7 +205,7 @@ def _filled(write: Write, booking: Booking, details: BookingDetails) -> Booking:
     booking.name, booking.phone = limits.checked_name(details.name), checked_phone(details.phone)
     booking.setup = limits.checked_name(details.setup, "setup", required=False)
     booking.note = limits.checked_text(details.note, "note")
-    booking.people = limits.checked_sum(details.people, "people", most=MOST_AT_A_TABLE * _count(details))
+    booking.people = limits.checked_number(details.people, "people", most=MOST_AT_A_TABLE * _count(details))
     booking.starts_at, booking.ends_at = checked_slot(write, details.starts_at, details.minutes)
     return booking
 
@@ -215,7 +215,7 @@ def _count(details: BookingDetails) -> int:
     if named and details.table_count not in (None, named):
         raise BadInput("count_differs", _("That is not the number of tables chosen."), "table_count")
     count = (named or tables_for(details.people)) if details.table_count is None else details.table_count
-    return limits.checked_sum(count, "tables" if named else "table_count", most=MOST_TABLES)
+    return limits.checked_number(count, "tables" if named else "table_count", most=MOST_TABLES)
 
 
 def _tables(

@@ -92,7 +92,7 @@ def rejoin_queue(write: Write, *, group_id: Id) -> Saved:
 
 
 def _fill(group: WaitingGroup, people: int, name: str, phone: str, note: str) -> None:
-    group.people = limits.checked_sum(people, "people", most=MOST_AT_A_TABLE)
+    group.people = limits.checked_number(people, "people", most=MOST_AT_A_TABLE)
     group.name, group.phone = limits.checked_name(name, required=False), checked_phone(phone)
     group.note = limits.checked_text(note, "note")
     group.save()

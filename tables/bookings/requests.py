@@ -100,8 +100,8 @@ def request_booking(
         if starts_at is None or not write.now < starts_at <= write.now + FURTHEST_AHEAD:
             message = _("Choose a time within the next %(days)s days.") % {"days": FURTHEST_AHEAD.days}
             raise BadInput("bad_times", message, "starts_at")
-        request.people = limits.checked_sum(people, "people", most=MOST_PEOPLE)
-        limits.checked_sum(minutes, "minutes", most=LONGEST_MINUTES)
+        request.people = limits.checked_number(people, "people", most=MOST_PEOPLE)
+        limits.checked_number(minutes, "minutes", most=LONGEST_MINUTES)
         request.starts_at, request.ends_at = checked_slot(write, starts_at, minutes)
     request.save()
     return saved(request)

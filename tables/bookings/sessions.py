@@ -105,8 +105,8 @@ def restore_session(write: Write, *, session_id: Id, and_later: bool = False) ->
 
 def _filled(write: Write, session: Session, details: SessionDetails, starts_at: datetime) -> Session:
     session.name = limits.checked_name(details.name)
-    session.capacity = limits.checked_sum(details.capacity, "capacity", most=MOST_PLACES)
-    session.table_size = limits.checked_sum(details.table_size, "table_size", least=3, most=4)
+    session.capacity = limits.checked_number(details.capacity, "capacity", most=MOST_PLACES)
+    session.table_size = limits.checked_number(details.table_size, "table_size", least=3, most=4)
     session.starts_at, session.ends_at = checked_slot(write, starts_at, details.minutes)
     return session
 

@@ -17,7 +17,7 @@ FURTHEST_AHEAD = timedelta(days=2 * 366)
 
 
 def checked_slot(write: Write, starts_at: datetime, minutes: int) -> tuple[datetime, datetime]:
-    limits.checked_sum(minutes, "minutes", least=SHORTEST_MINUTES, most=LONGEST_MINUTES)
+    limits.checked_number(minutes, "minutes", least=SHORTEST_MINUTES, most=LONGEST_MINUTES)
     starts_at = starts_at.astimezone(UTC)
     ends_at = starts_at + timedelta(minutes=minutes)
     if ends_at <= write.now:
@@ -29,7 +29,7 @@ def checked_slot(write: Write, starts_at: datetime, minutes: int) -> tuple[datet
 
 def weekly(house: House, first: datetime, weeks: int) -> list[datetime]:
     """The same local time in each of `weeks` weeks."""
-    limits.checked_sum(weeks, "weeks", most=MOST_WEEKS)
+    limits.checked_number(weeks, "weeks", most=MOST_WEEKS)
     return [first.astimezone(house.zone) + timedelta(weeks=week) for week in range(weeks)]
 
 

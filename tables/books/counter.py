@@ -25,7 +25,7 @@ def checked_tokens(
         if kind not in faces:
             message = _("This house has no token called “%(kind)s”.") % {"kind": kind[:40]}
             raise BadInput("unknown_token", message, field)
-        limits.checked_sum(count, field, least=0, most=limits.TOKEN_COUNT)
+        limits.checked_number(count, field, least=0, most=limits.TOKEN_COUNT)
     if value_of(tokens, faces) > most:
         message = _("Those tokens are worth more than the limit of %(most)s.") % {"most": yen(most)}
         raise BadInput("too_large", message, field)

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
 from tables.core.errors import BadInput
+from tables.core.yen import yen
 
 GUEST_SUM = 1_000_000
 HOUSE_SUM = 10_000_000
 COUNTED_CASH = 100_000_000
+LARGEST_NUMBER = 1_000_000
 TOKEN_COUNT = 100_000
 TABLES = 200
 NAME_LENGTH = 60
@@ -19,21 +22,39 @@ NOTE_LENGTH = 500
 _CARD_CODE = re.compile("m[cかせっ][0-9a-fあえかせだでばべふぁぇっ]{16,26}")
 
 
-def checked_sum(value: int, field: str, *, least: int = 1, most: int = GUEST_SUM) -> int:
+def checked_number(
+    value: int,
+    field: str,
+    *,
+    least: int = 1,
+    most: int = LARGEST_NUMBER,
+    worded: Callable[[int], str] = "{:,}".format,
+) -> int:
     if type(value) is not int:
         raise BadInput("not_whole", _("Enter a whole number, without a fraction."), field)
     if value < 0 <= least:
         raise BadInput("negative", _("This cannot be negative."), field)
     if value < least:
-        raise BadInput("too_small", _("Enter %(least)s or more.") % {"least": f"{least:,}"}, field)
+        raise BadInput("too_small", _("Enter %(least)s or more.") % {"least": worded(least)}, field)
     if value > most:
-        message = _("That is too large. The most is %(most)s.") % {"most": f"{most:,}"}
+        message = _("That is too large. The most is %(most)s.") % {"most": worded(most)}
         raise BadInput("too_large", message, field)
     return value
 
 
+def checked_signed(value: int, field: str, *, most: int) -> int:
+    """A number from minus `most` to `most`."""
+    checked_number(abs(value) if type(value) is int else value, field, least=0, most=most)
+    return value
+
+
+def checked_sum(value: int, field: str, *, least: int = 1, most: int = GUEST_SUM) -> int:
+    """A sum of money. A refusal gives the limit in yen."""
+    return checked_number(value, field, least=least, most=most, worded=yen)
+
+
 def checked_change(value: int, field: str, *, least: int = 1, most: int = GUEST_SUM) -> int:
-    """Validate a sum that may be negative. The limits apply to its absolute value."""
+    """A sum of money that may be negative. The limits apply to its absolute value."""
     checked_sum(abs(value) if type(value) is int else value, field, least=least, most=most)
     return value
 

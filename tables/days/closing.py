@@ -87,7 +87,7 @@ def count_drawer(
     for denomination, count in denominations.items():
         if denomination not in DENOMINATIONS:
             raise BadInput("unknown_denomination", _("There is no such note or coin."), "denominations")
-        limits.checked_sum(count, "denominations", least=0, most=limits.TOKEN_COUNT)
+        limits.checked_number(count, "denominations", least=0, most=limits.TOKEN_COUNT)
     cash = sum(denomination * count for denomination, count in denominations.items())
     _day_to_close(write, day_id)
     report = counted_report(write, cash, tokens, last_entry)

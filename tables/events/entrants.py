@@ -138,7 +138,7 @@ def admit_entrant(write: Write, *, entrant_id: Id) -> Saved:
     view = open_event(write, entrant.event_id)
     if entrant.state != Entrant.State.WAITING:
         raise Conflict("not_waiting", _("%(name)s is not on the waiting list.") % {"name": entrant.name})
-    event, count = view.event, limits.checked_sum(len(view.entered) + 1, "capacity", most=MAX_PLAYERS)
+    event, count = view.event, limits.checked_number(len(view.entered) + 1, "capacity", most=MAX_PLAYERS)
     if event.capacity is not None and count > event.capacity:
         write.warn(_("The event is full. Its capacity will become %(count)s.") % {"count": count})
         event.capacity = count
@@ -210,11 +210,9 @@ def _fill(view: EventView, entrant: Entrant, details: EntrantDetails) -> None:
     others = {number: one for number, one in view.entrants.items() if number != entrant.number}
     # Another spelling of a team's name joins that team.
     entrant.team = next((one.team for one in others.values() if folded(one.team) == folded(team)), team)
-    entrant.carried_tenths = limits.checked_change(
-        details.carried_tenths, "carried_tenths", least=0, most=MOST_TENTHS
-    )
+    entrant.carried_tenths = limits.checked_signed(details.carried_tenths, "carried_tenths", most=MOST_TENTHS)
     if details.stays_at is not None:
-        limits.checked_sum(details.stays_at, "stays_at", most=max(1, len(view.tables)))
+        limits.checked_number(details.stays_at, "stays_at", most=max(1, len(view.tables)))
     if not set(details.apart_from) <= others.keys():
         raise BadInput("unknown_entrant", _("Choose from the other entrants of this event."), "apart_from")
     entrant.stays_at, entrant.apart_from = details.stays_at, sorted(set(details.apart_from))

@@ -26,7 +26,7 @@ def give_penalty(
         house=write.house,
         entrant=entrant,
         round_number=max(1, len(view.started)) if round is None else round_of(view, round).number,
-        tenths=limits.checked_sum(tenths, "tenths", most=MOST_TENTHS),
+        tenths=limits.checked_number(tenths, "tenths", most=MOST_TENTHS),
         reason=limits.checked_reason(reason),
         given_by=write.staff,
         given_at=write.now,

@@ -61,7 +61,7 @@ class EventDetails:
 @use_case("add_event", pgettext_lazy("audit", "Added an event"))
 def add_event(write: Write, *, details: EventDetails, seed: int | None = None) -> Saved:
     """The same `seed` and entrants give the same draw."""
-    seed = secrets.randbelow(10**6) if seed is None else limits.checked_sum(seed, "seed", least=0)
+    seed = secrets.randbelow(10**6) if seed is None else limits.checked_number(seed, "seed", least=0)
     event = Event(house=write.house, seed=seed, created_at=write.now)
     _fill(write, event, details)
     _follow_rate(write, event, details.rate)
@@ -152,7 +152,7 @@ def _set_state(event: Event, state: Event.State) -> Saved:
 
 def _fill(write: Write, event: Event, details: EventDetails) -> None:
     def optional(value: int | None, field: str, least: int, most: int) -> int | None:
-        return None if value is None else limits.checked_sum(value, field, least=least, most=most)
+        return None if value is None else limits.checked_number(value, field, least=least, most=most)
 
     event.name = limits.checked_name(details.name)
     event.date, event.starts_at = details.date, details.starts_at
@@ -160,12 +160,12 @@ def _fill(write: Write, event: Event, details: EventDetails) -> None:
     event.capacity = optional(details.capacity, "capacity", 3, MAX_PLAYERS)
     event.entry_fee = limits.checked_sum(details.entry_fee, "entry_fee", least=0)
     event.game_fee = limits.checked_sum(details.game_fee, "game_fee", least=0)
-    event.bye_tenths = limits.checked_change(details.bye_tenths, "bye_tenths", least=0, most=MOST_TENTHS)
+    event.bye_tenths = limits.checked_signed(details.bye_tenths, "bye_tenths", most=MOST_TENTHS)
     if not set(details.tie_breaks) <= set(TieBreak):
         raise BadInput("unknown_choice", _("Choose one of the options."), "tie_breaks")
     event.tie_breaks = [str(one) for one in dict.fromkeys(details.tie_breaks)]
     event.keeps_teams_apart = details.keeps_teams_apart
-    limits.checked_sum(len(details.table_ids), "tables", least=0, most=limits.TABLES)
+    limits.checked_number(len(details.table_ids), "tables", least=0, most=limits.TABLES)
     event.table_ids = [str(find_table(write, id).id) for id in details.table_ids]
     seasons = Season.objects.filter(house=write.house)
     event.season = find(seasons, details.season_id) if details.season_id else None
@@ -178,7 +178,7 @@ def _follow_rate(write: Write, event: Event, rate_id: str) -> None:
 
 
 def _plan_rounds(view: EventView, plans: Sequence[RoundPlan]) -> None:
-    limits.checked_sum(len(plans), "rounds", most=MAX_ROUNDS)
+    limits.checked_number(len(plans), "rounds", most=MAX_ROUNDS)
     kept = [plan_of(round.record) for round in view.started]
     if list(plans[: len(kept)]) != kept:
         raise Conflict("round_started", _("A round that has started cannot be changed or removed."), "rounds")
@@ -206,11 +206,11 @@ def plan_of(round: Round) -> RoundPlan:
 def _check_plan(plan: RoundPlan, number: int, seats: int) -> None:
     if plan.method not in Round.Method.values:
         raise BadInput("unknown_choice", _("Choose one of the options."), "rounds")
-    limits.checked_sum(plan.carry_percent, "rounds", least=0, most=100)
+    limits.checked_number(plan.carry_percent, "rounds", least=0, most=100)
     if plan.cut_to is None:
         return
     if number == 1:
         raise BadInput("bad_cut", _("A cut can come only after the first round."), "rounds")
-    if limits.checked_sum(plan.cut_to, "rounds", most=MAX_PLAYERS) % seats:
+    if limits.checked_number(plan.cut_to, "rounds", most=MAX_PLAYERS) % seats:
         message = _("A cut must leave whole tables: a multiple of %(seats)s players.")
         raise BadInput("bad_cut", message % {"seats": seats}, "rounds")

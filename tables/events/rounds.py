@@ -93,7 +93,7 @@ def set_round_clock(
     record = _in_play(view, round).record
     if record.ends_at is None:
         raise Conflict("no_clock", _("This round has no time limit."))
-    limits.checked_change(add_minutes, "add_minutes", least=0, most=MOST_EXTRA_MINUTES)
+    limits.checked_signed(add_minutes, "add_minutes", most=MOST_EXTRA_MINUTES)
     record.ends_at += timedelta(minutes=add_minutes)
     if paused and not record.paused_at:
         record.paused_at = write.now

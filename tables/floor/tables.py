@@ -52,7 +52,7 @@ class AddedTables(TypedDict):
 
 @use_case("add_tables", pgettext_lazy("audit", "Added tables"), topic=Topic.SETTINGS, role=Role.MANAGER)
 def add_tables(write: Write, *, count: int) -> AddedTables:
-    limits.checked_sum(count, "tables", most=limits.TABLES - tables_of(write.house).count())
+    limits.checked_number(count, "tables", most=limits.TABLES - tables_of(write.house).count())
     first = Table.objects.filter(house=write.house).count() + 1
     added = Table.objects.bulk_create(
         Table(

@@ -63,7 +63,7 @@ def keep_goods_stock(write: Write, *, item_id: Id, low_at: int = 0, counted: int
     if counted is None and not stock.is_kept:
         counted = 0
     before = stock.low_at if stock.is_kept else None
-    stock.low_at = limits.checked_sum(low_at, "low_at", least=0, most=MOST_IN_STOCK)
+    stock.low_at = limits.checked_number(low_at, "low_at", least=0, most=MOST_IN_STOCK)
     stock.is_kept = True
     stock.save()
     if counted is not None:
@@ -89,7 +89,7 @@ def stop_goods_stock(write: Write, *, item_id: Id) -> Stocked:
 
 @use_case("receive_goods", pgettext_lazy("audit", "Received goods"))
 def receive_goods(write: Write, *, item_id: Id, quantity: int) -> Stocked:
-    quantity = limits.checked_sum(quantity, "quantity", most=MOST_IN_STOCK)
+    quantity = limits.checked_number(quantity, "quantity", most=MOST_IN_STOCK)
     stock = _kept(write, item_id)
     if stock.on_hand + quantity > MOST_IN_STOCK:
         message = _("A stock holds at most %(most)s.") % {"most": f"{MOST_IN_STOCK:,}"}
@@ -102,7 +102,7 @@ def receive_goods(write: Write, *, item_id: Id, quantity: int) -> Stocked:
 )
 def discard_goods(write: Write, *, item_id: Id, quantity: int) -> Stocked:
     """Take out what was spoilt, broken or used by the house."""
-    quantity = limits.checked_sum(quantity, "quantity", most=MOST_IN_STOCK)
+    quantity = limits.checked_number(quantity, "quantity", most=MOST_IN_STOCK)
     stock = _kept(write, item_id)
     if quantity > stock.on_hand:
         message = _("The stock is only %(count)s. If that is wrong, count it.") % {"count": stock.on_hand}
@@ -112,7 +112,7 @@ def discard_goods(write: Write, *, item_id: Id, quantity: int) -> Stocked:
 
 @use_case("count_goods", pgettext_lazy("audit", "Counted goods"), topic=Topic.CORRECTIONS, role=Role.MANAGER)
 def count_goods(write: Write, *, item_id: Id, counted: int) -> Stocked:
-    counted = limits.checked_sum(counted, "counted", least=0, most=MOST_IN_STOCK)
+    counted = limits.checked_number(counted, "counted", least=0, most=MOST_IN_STOCK)
     stock = _kept(write, item_id)
     return _record(write, stock, GoodsMovement.Kind.COUNTED, counted - stock.on_hand)
 

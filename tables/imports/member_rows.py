@@ -46,7 +46,7 @@ class MemberRow:
         self.address = self.address and checked_address(self.address)
         self.note = self.note and limits.checked_text(self.note, "note")
         if self.number is not None:
-            limits.checked_sum(self.number, "number", most=HIGHEST_NUMBER)
+            limits.checked_number(self.number, "number", most=HIGHEST_NUMBER)
         limits.checked_change(self.balance, "balance", least=0, most=limits.HOUSE_SUM)
         texts = [self.name, self.reading, self.nickname, *filter(None, [self.former_id])]
         self.search_text = "\n".join(text and folded(text) for text in texts)

@@ -38,7 +38,7 @@ def work_out(
     """A game's ranks and points. Points given in the file are kept, since the rules may have changed."""
     profile = rate.profile
     for score in scores or ():
-        limits.checked_change(score, "score", least=0, most=MAX_SCORE)
+        limits.checked_signed(score, "score", most=MAX_SCORE)
         if score % 100:
             raise BadInput("not_hundreds", _("Write a score in full, such as 25,300."), "score")
     for points in tenths or ():

@@ -44,9 +44,9 @@ def set_public_rankings(
     if not set(measures) <= set(Measure):
         raise BadInput("unknown_measure", _("Choose among the rankings that are offered."), "measures")
     numbers = {
-        "run": limits.checked_sum(run, "run", most=LONGEST_RUN),
-        "monthly_games": limits.checked_sum(monthly_games, "monthly_games", most=MOST_GAMES),
-        "yearly_games": limits.checked_sum(yearly_games, "yearly_games", most=MOST_GAMES),
+        "run": limits.checked_number(run, "run", most=LONGEST_RUN),
+        "monthly_games": limits.checked_number(monthly_games, "monthly_games", most=MOST_GAMES),
+        "yearly_games": limits.checked_number(yearly_games, "yearly_games", most=MOST_GAMES),
     }
     stored = [measure.value for measure in Measure if measure in measures]
     KioskSettings.objects.update_or_create(house=write.house, defaults={**numbers, "measures": stored})

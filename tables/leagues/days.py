@@ -50,7 +50,7 @@ class Attendance(Saved):
 
 def planned(plan: DayPlan, details: EventDetails) -> EventDetails:
     """Rounds that it already has keep their way of seating."""
-    count = limits.checked_sum(plan.rounds, "rounds", most=MAX_ROUNDS)
+    count = limits.checked_number(plan.rounds, "rounds", most=MAX_ROUNDS)
     rounds = [*details.rounds, *[RoundPlan(Round.Method.DRAWN)] * count][:count]
     return replace(
         details,

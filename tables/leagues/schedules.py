@@ -41,7 +41,7 @@ def dates_of(schedule: Schedule) -> list[datetime.date]:
     if first:
         if schedule.repeat not in Repeat.values:
             raise BadInput("bad_repeat", _("Choose how often the league meets."), "repeat")
-        limits.checked_sum(schedule.count, "count", most=MOST_DAYS)
+        limits.checked_number(schedule.count, "count", most=MOST_DAYS)
         dates.update(islice(_repeated(first, Repeat(schedule.repeat)), schedule.count))
     if not dates:
         raise BadInput("no_dates", _("Give the first date, or list the dates."), "first_date")

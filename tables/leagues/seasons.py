@@ -113,18 +113,18 @@ def start_next_season(write: Write, *, season_id: Id, name: str, schedule: Sched
 
 def _saved(season: Season, details: SeasonDetails) -> Season:
     season.name = limits.checked_name(details.name)
-    limits.checked_sum(len(details.divisions), "divisions", least=0, most=MOST_DIVISIONS)
+    limits.checked_number(len(details.divisions), "divisions", least=0, most=MOST_DIVISIONS)
     season.divisions = [limits.checked_name(name, "divisions") for name in details.divisions]
     if len(set(map(folded, season.divisions))) < len(season.divisions):
         raise BadInput("same_division", _("Give each division a different name."), "divisions")
     best = details.best_days
-    season.best_days = None if best is None else limits.checked_sum(best, "best_days", most=MOST_DAYS)
+    season.best_days = None if best is None else limits.checked_number(best, "best_days", most=MOST_DAYS)
     for field, most in (
         ("least_days", MOST_DAYS),
         ("attendance_points", MOST_ATTENDANCE_POINTS),
         ("moves", MOST_PLAYERS),
     ):
-        setattr(season, field, limits.checked_sum(getattr(details, field), field, least=0, most=most))
+        setattr(season, field, limits.checked_number(getattr(details, field), field, least=0, most=most))
     if not set(details.tie_breaks) <= set(TieBreak):
         raise BadInput("unknown_choice", _("Choose one of the options."), "tie_breaks")
     season.tie_breaks = [str(one) for one in dict.fromkeys(details.tie_breaks)]

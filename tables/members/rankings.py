@@ -20,8 +20,8 @@ def ranking_of(
     is_public: bool = False,
 ) -> Ranking:
     """A public ranking is among those who agreed to be listed, under the names that they agreed to."""
-    limits.checked_sum(least_games, "least_games", most=MOST_GAMES)
-    limits.checked_sum(run, "run", most=LONGEST_RUN)
+    limits.checked_number(least_games, "least_games", most=MOST_GAMES)
+    limits.checked_number(run, "run", most=LONGEST_RUN)
     names = public_names(rule_set.house_id) if is_public else _real_names(rule_set.house_id)
     games = scored_games(rule_set.id, period) if names else []
     return rank(Results(games, run), names, measure, least_games)

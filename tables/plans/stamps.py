@@ -70,7 +70,7 @@ def set_stamp_card(
     if stamps is None:
         StampCard.objects.filter(house=write.house).update(is_on=False)
         return saved(write.house)
-    limits.checked_sum(stamps, "stamps", most=MOST_STAMPS)
+    limits.checked_number(stamps, "stamps", most=MOST_STAMPS)
     if coupon_id is None:
         coupon_id = add_offer(write, kind=Offer.Kind.COUPON, name=_("Stamp coupon"), discount=discount)["id"]
     write.details = {"stamps": stamps}

@@ -24,7 +24,7 @@ def add_offer(
 ) -> Saved:
     """A class or coupon takes `discount` off a game fee. A pass frees games begun within `minutes`."""
     if kind == PASS:
-        limits.checked_sum(minutes, "minutes")
+        limits.checked_number(minutes, "minutes")
         details = PlanDetails(name, price, minutes=minutes, is_pass=True)
         return add_plan(write, kind=Plan.Kind.DAY, details=details)
     if kind not in Offer.Kind.values:

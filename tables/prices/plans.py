@@ -128,12 +128,12 @@ def _checked(write: Write, kind: str, details: PlanDetails) -> dict[str, Any]:
     _check_hours(details)
     months = details.months or 0
     if kind == Plan.Kind.TICKETS:
-        limits.checked_sum(details.uses, "uses", most=MOST_USES)
+        limits.checked_number(details.uses, "uses", most=MOST_USES)
         months = EXEMPT_MONTHS if details.months is None else months
-        limits.checked_sum(months, "months", most=MOST_MONTHS)
+        limits.checked_number(months, "months", most=MOST_MONTHS)
     elif kind == Plan.Kind.TERM:
-        limits.checked_sum(months, "months", least=0, most=MOST_MONTHS)
-        limits.checked_sum(details.weeks, "weeks", least=0, most=MOST_WEEKS)
+        limits.checked_number(months, "months", least=0, most=MOST_MONTHS)
+        limits.checked_number(details.weeks, "weeks", least=0, most=MOST_WEEKS)
         if bool(months) == bool(details.weeks):
             raise BadInput("months_or_weeks", _("Give a term's length in months or in weeks."), "months")
     elif kind == Plan.Kind.HOURLY:
@@ -150,10 +150,10 @@ def _checked(write: Write, kind: str, details: PlanDetails) -> dict[str, Any]:
 
 
 def _check_hours(details: PlanDetails) -> None:
-    limits.checked_sum(details.minutes, "minutes", least=0, most=MINUTES_IN_DAY)
+    limits.checked_number(details.minutes, "minutes", least=0, most=MINUTES_IN_DAY)
     for field, minute in (("opens", details.opens), ("closes", details.closes)):
         if minute is not None:
-            limits.checked_sum(minute, field, least=0, most=LATEST_CLOCK)
+            limits.checked_number(minute, field, least=0, most=LATEST_CLOCK)
     if details.closes is not None and details.closes <= (details.opens or 0):
         message = _("It must end after it begins. Write 25:00 for one in the morning.")
         raise BadInput("end_before_start", message, "closes")

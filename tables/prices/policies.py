@@ -38,7 +38,7 @@ def set_policies(write: Write, *, policies: Policies) -> Saved:
     limits.checked_sum(policies.credit_limit, "credit_limit", least=0)
     limits.checked_sum(policies.crew_rebate, "crew_rebate", least=0)
     if policies.free_after_games is not None:
-        limits.checked_sum(policies.free_after_games, "free_after_games", most=100)
+        limits.checked_number(policies.free_after_games, "free_after_games", most=100)
     if policies.first_game not in House.FirstGame.values:
         raise BadInput("unknown_choice", _("Choose one of the options."), "first_game")
     if policies.fee_timing not in House.FeeTiming.values:
@@ -57,7 +57,7 @@ def _check_free_hours(policies: Policies) -> None:
     if start is None or end is None:
         message = _("Give both the start and the end of the hours, or neither.")
         raise BadInput("half_of_hours", message, "free_from" if start is None else "free_until")
-    limits.checked_sum(start, "free_from", least=0, most=LATEST_CLOCK)
-    limits.checked_sum(end, "free_until", least=0, most=LATEST_CLOCK)
+    limits.checked_number(start, "free_from", least=0, most=LATEST_CLOCK)
+    limits.checked_number(end, "free_until", least=0, most=LATEST_CLOCK)
     if (end - start) % MINUTES_IN_DAY == 0:
         raise BadInput("no_hours", _("For the whole day, leave both times empty."), "free_until")

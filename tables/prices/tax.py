@@ -35,8 +35,8 @@ class ChangedTaxRates(Saved):
 @use_case("set_tax_rates", pgettext_lazy("audit", "Set tax rates"), topic=Topic.SETTINGS, role=Role.MANAGER)
 def set_tax_rates(write: Write, *, starts_on: datetime.date, standard: int, reduced: int) -> ChangedTaxRates:
     """Set the tax rates from a date. Past sales and games already started keep their rates."""
-    limits.checked_sum(standard, "standard", least=0, most=HIGHEST_RATE)
-    limits.checked_sum(reduced, "reduced", least=0, most=HIGHEST_RATE)
+    limits.checked_number(standard, "standard", least=0, most=HIGHEST_RATE)
+    limits.checked_number(reduced, "reduced", least=0, most=HIGHEST_RATE)
     if reduced > standard:
         raise BadInput("above_standard", _("The reduced rate cannot be above the standard rate."), "reduced")
     today = _business_date(write)

@@ -43,7 +43,7 @@ def seat_group(
     if not 1 <= len(tables) <= MOST_TABLES:
         message = _("Choose from 1 to %(most)s tables.") % {"most": MOST_TABLES}
         raise BadInput("table_count", message, "tables")
-    if limits.checked_sum(people, "people", most=MOST_PEOPLE * len(tables)) < len(tables):
+    if limits.checked_number(people, "people", most=MOST_PEOPLE * len(tables)) < len(tables):
         raise BadInput("too_few", _("There are more tables than people."), "people")
     if len(classes) > people:
         raise BadInput("too_many", _("The classes add up to more than the number of people."), "people")

@@ -71,7 +71,7 @@ def start_rental(
     It goes on the bill of the running rental `with_rental_id`, if there is one.
     """
     table, tariff = find_table(write, table_id), find(tariffs_of(write.house), tariff_id)
-    if len(classes) > limits.checked_sum(people, "people", most=MOST_PEOPLE):
+    if len(classes) > limits.checked_number(people, "people", most=MOST_PEOPLE):
         raise BadInput("too_many", _("The classes add up to more than the number of people."), "people")
     classes = [checked_class(terms_of(tariff), price_class) for price_class in classes]
     booking = None

@@ -78,7 +78,7 @@ def quote(
 ) -> Bill:
     start, end = to_minute(start), to_minute(end)
     require_length(start, end, "end")
-    limits.checked_sum(people, "people", most=MOST_PEOPLE)
+    limits.checked_number(people, "people", most=MOST_PEOPLE)
     stay = Stay(((start, end),), checked_class(terms, price_class))
     return bill(terms, stay.spans, [stay] * people, house.zone)
 
@@ -101,10 +101,10 @@ def checked_class(terms: Terms, name: str) -> str:
 
 def checked_terms(terms: Terms) -> Terms:
     """Validate a tariff. An error in a list names its row, as in `bands.0.to`."""
-    limits.checked_sum(terms.unit_minutes, "unit_minutes", most=MINUTES_IN_DAY)
+    limits.checked_number(terms.unit_minutes, "unit_minutes", most=MINUTES_IN_DAY)
     limits.checked_sum(terms.per_hour, "per_hour", least=0, most=MOST_PER_HOUR)
     limits.checked_sum(terms.minimum, "minimum", least=0)
-    if limits.checked_sum(terms.grace_minutes, "grace_minutes", least=0) >= terms.unit_minutes:
+    if limits.checked_number(terms.grace_minutes, "grace_minutes", least=0) >= terms.unit_minutes:
         raise BadInput("grace_too_long", _("The grace must be shorter than a unit."), "grace_minutes")
     if terms.cap is not None and limits.checked_sum(terms.cap, "cap") < terms.minimum:
         raise BadInput("cap_below_minimum", _("The cap cannot be below the minimum charge."), "cap")
@@ -115,14 +115,14 @@ def checked_terms(terms: Terms) -> Terms:
             )
     bands = tuple(_checked_band(band, f"bands.{index}") for index, band in enumerate(terms.bands))
     for index, pack in enumerate(terms.packs):
-        limits.checked_sum(pack.minutes, f"packs.{index}.minutes", most=LONGEST_HOURS * 60)
+        limits.checked_number(pack.minutes, f"packs.{index}.minutes", most=LONGEST_HOURS * 60)
         limits.checked_sum(pack.price, f"packs.{index}.price", least=0)
     return replace(terms, bands=bands, classes=_checked_classes(terms.classes))
 
 
 def _checked_band(band: Band, at: str) -> Band:
-    limits.checked_sum(band.start, f"{at}.from", least=0, most=LATEST_CLOCK)
-    limits.checked_sum(band.end, f"{at}.to", least=0, most=LATEST_CLOCK)
+    limits.checked_number(band.start, f"{at}.from", least=0, most=LATEST_CLOCK)
+    limits.checked_number(band.end, f"{at}.to", least=0, most=LATEST_CLOCK)
     limits.checked_sum(band.per_hour, f"{at}.per_hour", least=0, most=MOST_PER_HOUR)
     if band.end <= MINUTES_IN_DAY <= band.start:
         # 25:00 to 5:00 ends in the night that it began in.
@@ -149,6 +149,6 @@ def _checked_classes(classes: Sequence[PriceClass]) -> tuple[PriceClass, ...]:
         if name in checked:
             raise BadInput("class_repeated", _("Two classes cannot share a name."), f"{at}.name")
         limits.checked_sum(price_class.off_per_hour, f"{at}.off_per_hour", least=0, most=MOST_PER_HOUR)
-        limits.checked_sum(price_class.percent_off, f"{at}.percent_off", least=0, most=100)
+        limits.checked_number(price_class.percent_off, f"{at}.percent_off", least=0, most=100)
         checked[name] = replace(price_class, name=name)
     return tuple(checked.values())

@@ -70,7 +70,7 @@ def set_accounting_settings(
         raise BadInput("out_of_range", message, "starts_on")
     before = filing_of(write.house)
     month = before.first_month if first_month is None else first_month
-    limits.checked_sum(month, "first_month", most=12)
+    limits.checked_number(month, "first_month", most=12)
     start = str(starts_on or "")
     known = {str(one.starts_on or ""): one.tax_method.value for one in before.changes}
     methods = {**{on: how for on, how in known.items() if on < start}, start: str(tax_method)}

@@ -35,7 +35,7 @@ class Reduction:
         if not base:
             raise BadInput("nothing_to_discount", _("There is nothing here to discount."), "discount")
         if self.percent is not None:
-            return base * limits.checked_sum(self.percent, "discount", most=100) // 100
+            return base * limits.checked_number(self.percent, "discount", most=100) // 100
         if limits.checked_sum(self.amount or 0, "discount", most=limits.HOUSE_SUM) > base:
             message = _("At most %(most)s can be taken off.") % {"most": yen(base)}
             raise BadInput("discount_too_large", message, "discount")

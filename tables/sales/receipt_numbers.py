@@ -43,7 +43,7 @@ class SkippedReceipts(Saved):
 )
 def skip_receipt_numbers(write: Write, *, last: int) -> SkippedReceipts:
     """Skip numbers up to `last`. After a restore, guests may hold receipts that the books have lost."""
-    limits.checked_sum(last, "last", least=1, most=HIGHEST_NUMBER)
+    limits.checked_number(last, "last", least=1, most=HIGHEST_NUMBER)
     first = last_receipt_number(write.house.id) + 1
     if last < first:
         message = _("The next receipt is already No. %(number)s.") % {"number": first}

@@ -237,7 +237,7 @@ def _quantities(history: History, asked: Mapping[str, int] | None) -> dict[Item,
     for item_id, count in asked.items():
         if not (item := sold.get(str(item_id))):
             raise BadInput("not_on_bill", _("That is not on this bill."), "items")
-        if limits.checked_sum(count, "items", least=0) > item.refundable:
+        if limits.checked_number(count, "items", least=0) > item.refundable:
             if not item.refundable:
                 raise _already_refunded([one for one in earlier if str(item.id) in one.facts["items"]])
             message = _("%(name)s: that is more than is left to refund.") % {"name": item.label}

@@ -116,8 +116,8 @@ def _items(write: Write, orders: Sequence[Order]) -> list[Item]:
                 menu_item=chosen,
                 label=chosen.name,
                 price=_price_of(chosen, order.price),
-                person=limits.checked_sum(order.person, "person", least=0, most=tabs.MOST_PEOPLE),
-                quantity=limits.checked_sum(order.quantity, "quantity", most=MOST_OF_ONE),
+                person=limits.checked_number(order.person, "person", least=0, most=tabs.MOST_PEOPLE),
+                quantity=limits.checked_number(order.quantity, "quantity", most=MOST_OF_ONE),
                 tax_rate=rates.reduced if is_reduced else rates.standard,
                 is_reduced=is_reduced,
             )

@@ -46,7 +46,7 @@ class Shares:
         for item_id, count in quantities.items():
             if (item := self.history.items.get(str(item_id))) not in self.items or item is None:
                 raise BadInput("not_on_bill", _("That is not on this bill."), "items")
-            if limits.checked_sum(count, "items", least=0) > item.unpaid_quantity:
+            if limits.checked_number(count, "items", least=0) > item.unpaid_quantity:
                 message = _("%(name)s: that is more than is left to pay.") % {"name": item.label}
                 raise Conflict("already_paid", message, "items")
             if count:

@@ -84,7 +84,7 @@ def open_tab(
     return Tab.objects.create(
         house=write.house,
         title=limits.checked_text(title, "title", most=LABEL_LENGTH),
-        people=limits.checked_sum(people, "people", most=MOST_PEOPLE),
+        people=limits.checked_number(people, "people", most=MOST_PEOPLE),
         visit=visit,
         member=member,
         is_held=held,
@@ -95,7 +95,7 @@ def open_tab(
 
 def describe_tab(write: Write, tab: Tab, *, title: str, people: int) -> None:
     tab.title = limits.checked_text(title, "title", most=LABEL_LENGTH)
-    tab.people = limits.checked_sum(people, "people", most=MOST_PEOPLE)
+    tab.people = limits.checked_number(people, "people", most=MOST_PEOPLE)
     tab.save(update_fields=["title", "people"])
 
 

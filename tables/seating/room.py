@@ -53,11 +53,11 @@ def seat_room(write: Write, *, tables: Sequence[RoomTable], start: bool = False)
 
     Anyone else at a table that is filled or left waits again.
     """
-    limits.checked_sum(len(tables), "tables", most=limits.TABLES)
+    limits.checked_number(len(tables), "tables", most=limits.TABLES)
     targets = [find_table(write, one.table_id) for one in tables]
     if len(set(targets)) < len(targets):
         raise BadInput("table_twice", _("A table is listed twice."), "tables")
-    limits.checked_sum(sum(len(one.visit_ids) for one in tables), "visits", most=MOST_GUESTS)
+    limits.checked_number(sum(len(one.visit_ids) for one in tables), "visits", most=MOST_GUESTS)
     parties = [find_visits(write.house, one.visit_ids) for one in tables]
     players = find_visits(write.house, [visit.id for party in parties for visit in party])
     for player in players:
@@ -119,7 +119,7 @@ def check_out_all(write: Write, *, visit_ids: Sequence[Id] | None = None) -> Emp
     )
     guests = present
     if visit_ids is not None:
-        limits.checked_sum(len(visit_ids), "visits", least=0, most=MOST_GUESTS)
+        limits.checked_number(len(visit_ids), "visits", least=0, most=MOST_GUESTS)
         guests = [present_guest(write, visit.id) for visit in find_visits(write.house, visit_ids)]
     table_ids = {guest.table_id for guest in guests if guest.table_id}
     table_ids -= {other.table_id for other in present if other not in guests}

@@ -75,8 +75,8 @@ def copy_rota(write: Write, *, week: date) -> Counted:
 def _plan(write: Write, shift: RotaShift, starts: int, ends: int) -> Saved:
     if starts >= MINUTES_IN_DAY:
         raise BadInput("too_late", _("A shift that starts after midnight goes on the next date."), "starts")
-    shift.starts = limits.checked_sum(starts, "starts", least=0)
-    shift.ends = limits.checked_sum(ends, "ends", least=0) + (MINUTES_IN_DAY if ends <= starts else 0)
+    shift.starts = limits.checked_number(starts, "starts", least=0)
+    shift.ends = limits.checked_number(ends, "ends", least=0) + (MINUTES_IN_DAY if ends <= starts else 0)
     if ends == starts:
         raise BadInput("backwards", _("The shift must end after it starts."), "ends")
     if shift.ends - starts > MINUTES_IN_DAY:

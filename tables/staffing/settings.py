@@ -67,9 +67,9 @@ def set_staffing_settings(
     require_wage_access(write.staff)
     if weekly_hours not in WEEKLY_HOURS:
         raise BadInput("unknown_choice", _("The legal week is 40 or 44 hours."), "weekly_hours")
-    limits.checked_sum(week_starts, "week_starts", least=0, most=6)
+    limits.checked_number(week_starts, "week_starts", least=0, most=6)
     if cutoff_day is not None:
-        limits.checked_sum(cutoff_day, "cutoff_day", most=LATEST_CUTOFF)
+        limits.checked_number(cutoff_day, "cutoff_day", most=LATEST_CUTOFF)
     values = {"weekly_hours": weekly_hours, "week_starts": week_starts, "cutoff_day": cutoff_day}
     calendar = WorkCalendar(write.house)
     starts_on = checked_date(starts_on or calendar.month(today_in(write.house))[0], "starts_on")

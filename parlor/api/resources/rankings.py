@@ -150,7 +150,7 @@ def get_record(call: Call, member_id: UUID, query: RecordQuery) -> object:
     member = find(Member.objects.filter(house=call.house), member_id)
     rule_set, period = query.rule_set(call), query.period(call)
     run = settings_of(call.house).run if query.run is None else query.run
-    limits.checked_sum(run, "run", most=LONGEST_RUN)
+    limits.checked_number(run, "run", most=LONGEST_RUN)
     results = Results(scored_games(rule_set.id, period), run)
     return {**_covered(rule_set, period, results), **_figures(results, member.merged_into_id or member.id)}
 

@@ -282,7 +282,7 @@ def report_balances(call: Call) -> object:
 def report_lapsed(call: Call, query: Absence) -> object:
     """Regulars who have stopped coming"""
     for name, value in query.given().items():
-        limits.checked_sum(value, name, most=people.LOOK_BACK.days)
+        limits.checked_number(value, name, most=people.LOOK_BACK.days)
     return {"members": people.lapsed_regulars(call.house, **query.given())}
 
 

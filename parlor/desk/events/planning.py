@@ -110,7 +110,7 @@ class EventForm(ActionForm[Saved]):
 
     def _plans(self) -> list[RoundPlan]:
         typed = self.cleaned_data
-        count = limits.checked_sum(typed["rounds"], "rounds", most=MAX_ROUNDS)
+        count = limits.checked_number(typed["rounds"], "rounds", most=MAX_ROUNDS)
         if self.before is None:
             plans = [RoundPlan(typed["method"])] * count
             return [*plans[:-1], RoundPlan(Round.Method.RANKED)] if typed["has_final"] else plans

@@ -57,7 +57,7 @@ class RankingForm(SpanForm):
         for name, most in (("least_games", MOST_GAMES), ("run", LONGEST_RUN)):
             if (number := self.cleaned_data.get(name)) is not None:
                 try:
-                    limits.checked_sum(number, name, most=most)
+                    limits.checked_number(number, name, most=most)
                 except BadInput as refusal:
                     self.add_error(name, refusal.message)
 
