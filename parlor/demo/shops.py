@@ -80,7 +80,7 @@ MAIN_SHOP = Shop(
     tournament_day=2,
 )
 RENTAL_SHOP = Shop(
-    name="サンプル貸卓",
+    name="サンプルセット店",
     kind=HouseKind.RENTAL,
     tables=6,
     days_ago=(7, 3, 2, 1),

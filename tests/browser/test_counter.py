@@ -33,7 +33,7 @@ def test_a_checkout_does_not_book_what_it_did_not_show(new_page, account_shop):
     expect(first.dialog.locator("[name=receipt]")).to_be_checked()
     assert Visit.objects.get(pk=guest).left_at is None
     first.press("精算")
-    first.says("1,000円 をいただいて")
+    first.says("1,000円をいただいて")
     assert legs(shop, "checkout")["drawer"] == 1000
 
 

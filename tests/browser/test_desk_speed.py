@@ -39,7 +39,7 @@ def test_full_scores_on_the_keypad_and_the_next_game_take_three_taps(new_page, s
             "会員A → 会員B 450円カード1枚 + 現金 150円",
         ]
     )
-    expect(desk.dialog).to_contain_text("会員Dさんの残高は 200円 です")
+    expect(desk.dialog).to_contain_text("会員Dさんの残高は200円です")
     desk.finish("OK")
     assert desk.taps == 3
     expect(desk.table()).to_contain_text("2回戦")
@@ -93,7 +93,7 @@ def test_at_no_rate_the_last_score_is_offered(page):
     desk = Desk(page)
     desk.open_result()
     desk.type_scores(520, 300)
-    expect(desk.dialog).to_contain_text("残りの1人は 8,000 点")
+    expect(desk.dialog).to_contain_text("残りの1人は8,000点")
     desk.press("確定")
     expect(desk.dialog.locator(".results")).to_contain_text("−22.0")
 

@@ -28,7 +28,7 @@ def test_students_book_and_take_a_second_table_on_the_same_bill(page, shop, asse
 
     page.goto("/office/prices/tariffs/new/")
     page.locator("label.choice", has_text="1人あたり").click()
-    prices = {"name": "貸卓", "per_hour": 400, "packs.0.minutes": 300, "packs.0.price": 1500}
+    prices = {"name": "セット", "per_hour": 400, "packs.0.minutes": 300, "packs.0.price": 1500}
     for name, value in {**prices, "classes.0.name": "学生", "classes.0.off_per_hour": 100}.items():
         page.locator(f"[name='{name}']").fill(str(value))
     expect(page.locator("[data-preview] tfoot")).to_contain_text("6,000")

@@ -44,7 +44,7 @@ def test_the_house_pays_what_a_guest_who_left_owes_after_a_correction(page, shop
     page.goto(f"/desk/games/{game}/correct/")
     desk.fill(reason="取り違え", value_0=423, value_3=108)
     desk.press("訂正する")
-    expect(desk.dialog.locator(".payouts")).to_contain_text("会員D は退店済み")
+    expect(desk.dialog.locator(".payouts")).to_contain_text("会員Dは退店済み")
     assert_accessible(page)
     desk.press("精算する")
     desk.choose("店が立て替えて")

@@ -63,7 +63,7 @@ def test_only_a_browser_that_is_too_old_is_told_so(shop, page, path):
     page.add_init_script("delete window.HTMLDialogElement")
     page.reload()
 
-    expect(page.locator(".old-browser")).to_contain_text("15.4 以降")
+    expect(page.locator(".old-browser")).to_contain_text("15.4以降")
     expect(page.locator(".old-browser")).to_be_in_viewport()
 
 

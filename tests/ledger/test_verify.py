@@ -193,5 +193,5 @@ def test_a_fault_reads_in_either_language():
         assert fault.message == "Entry 5: Debits and credits differ by -50 (money)."
         english = {str(text) for text in WORDING.values()}
     with translation.override("ja"):
-        assert fault.message == "仕訳 5 番: 借方と貸方に -50 の差があります（金額）。"
+        assert fault.message == "仕訳 5番: 借方と貸方に-50の差があります（金額）。"
         assert english.isdisjoint(str(text) for text in WORDING.values())

@@ -27,7 +27,7 @@ def at(minutes):
 
 
 def tariff(shop, terms=BY_TABLE):
-    return add_tariff(shop.manager, name="貸卓", terms=terms)["id"]
+    return add_tariff(shop.manager, name="セット", terms=terms)["id"]
 
 
 def rent(shop, table=0, terms=BY_TABLE, confirm=False, **more):

@@ -17,7 +17,7 @@ from tables.sales.selling import Order, sell
 
 STUDENT = "学生"
 TARIFFS = {
-    "貸卓": Terms(
+    "セット": Terms(
         Per.TABLE,
         unit_minutes=30,
         per_hour=1200,

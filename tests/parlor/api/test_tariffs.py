@@ -3,7 +3,7 @@ import pytest
 from tables.models import Tariff
 from tests.support.api_client import refusal
 
-TARIFF = {"name": "貸卓", "per": "table", "unit_minutes": 30, "per_hour": 1200}
+TARIFF = {"name": "セット", "per": "table", "unit_minutes": 30, "per_hour": 1200}
 NIGHT = {"from": "22:00", "to": "05:00", "per_hour": 1800}
 
 

@@ -26,7 +26,7 @@ def test_a_drawer_below_zero_is_flagged_to_a_manager_alone(shop, terminal, desk)
     manager = terminal(shop.manager)
     assert "マイナス" not in manager.open("floor").text
     move_to_safe(shop.manager.confirming(), amount=300_000)
-    assert "250,000円 のマイナス" in manager.open("floor").text
+    assert "250,000円のマイナス" in manager.open("floor").text
     assert "マイナス" not in desk.open("floor").text
     move_to_safe(shop.manager, amount=-250_000)
     assert "マイナス" not in manager.open("floor").text

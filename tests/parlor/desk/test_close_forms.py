@@ -42,7 +42,7 @@ def test_differences_in_the_drawer_that_cancel_out_are_no_agreement(shop, desk, 
     assert "内訳に差あり" in desk.open("count").text
     for text in (page.text, page.submit().text):
         assert AGREES not in text
-        assert "は 0 ですが" in text
+        assert "は0ですが" in text
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_differences_in_the_drawer_that_cancel_out_are_no_agreement(shop, desk, 
     [
         (0, 500, -500, "支払方法ごとに差があります"),
         (-500, 500, 0, "レジとキャッシュレスの両方に差があります"),
-        (0, -500, 0, "キャッシュレスと合わせて 500円 不足"),
+        (0, -500, 0, "キャッシュレスと合わせて500円不足"),
     ],
 )
 def test_a_terminal_that_is_off_is_no_agreement(shop, desk, cash, card, qr, said):
@@ -121,4 +121,4 @@ def test_the_approval_shows_what_it_approves_but_not_to_a_role_that_counts_blind
         text in desk.client.get(reverse("desk:approve", args=[day])).text for text in ("730", "50,000")
     )
     approve_difference(shop.owner, day_id=day)
-    assert "オーナー さんがすでに承認しています" in sheet.submit().text
+    assert "オーナーさんがすでに承認しています" in sheet.submit().text

@@ -64,14 +64,14 @@ def correct(desk, game, scores, moves):
 def test_a_top_fee_put_on_account_is_not_also_netted_between_the_players(shop, desk, party, game):
     sheet = correct(desk, game, SWAPPED, "member")
     assert sheet.lines(PAYOUTS) == ["会員D → 会員A", "4,550 円"]
-    assert sheet.handover == ["会員A (No.1) の残高から引く 100円", "会員D (No.4) の残高に足す 100円"]
+    assert sheet.handover == ["会員A (No.1)の残高から引く 100円", "会員D (No.4)の残高に足す 100円"]
     assert kept(shop, party) == [-100, 0, 0, 100]
 
 
 def test_settled_now_the_top_fee_is_netted_and_the_register_does_nothing(desk, game):
     sheet = correct(desk, game, SWAPPED, "now")
     assert (sheet.lines(PAYOUTS), sheet.handover) == (["会員D → 会員A", "4,450 円"], [])
-    assert "会員D は退店済み" in sheet.text
+    assert "会員Dは退店済み" in sheet.text
 
 
 @pytest.mark.parametrize("moves", ["member", "absorbed"])
@@ -96,12 +96,12 @@ def test_the_house_is_not_told_to_pay_someone_who_has_left_without_a_word(shop, 
     game = shop.start(party)
     shop.finish(game, top=0)
     check_out(shop.clerk, visit_id=party[1], tokens={"card": 9})
-    assert "会員B は退店済みです" in desk.dialog("void", game).text
+    assert "会員Bは退店済みです" in desk.dialog("void", game).text
 
 
 def test_what_a_guest_who_left_owes_shows_at_their_next_check_in(desk, party, game):
     correct(desk, game, SWAPPED, "now")
-    owed, member = "会員D から 会員A へ 4,450円 が未精算です", Visit.objects.get(pk=party[3]).member_id
+    owed, member = "会員Dから会員Aへ4,450円が未精算です", Visit.objects.get(pk=party[3]).member_id
     assert owed in desk.dialog("check-in", member).text
     assert owed in desk.dialog("checkout", party[0]).text
 
@@ -114,7 +114,7 @@ def test_a_manager_has_the_house_pay_now_and_collect_later(shop, desk, party, ga
     before, form = shop.held(DRAWER), desk.dialog("table-debt", TableDebt.objects.get().id)
     assert form.preview(how="house").handover == [
         "お渡しする 現金 4,450円",
-        "会員D (No.4) の残高から引く 4,450円",
+        "会員D (No.4)の残高から引く 4,450円",
     ]
     asked = form.submit(how="house")
     assert not asked.is_recorded
@@ -133,7 +133,7 @@ def test_the_house_keeps_an_advance_for_a_payee_who_has_left_too(shop, terminal,
     form = terminal(shop.manager).dialog("table-debt", TableDebt.objects.get().id)
     check_out(shop.clerk, visit_id=party[0], tokens={"card": 9})
     before, again = shop.held(DRAWER), form.submit(how="house")
-    assert "会員A (No.1) の残高に足す 4,450円" in again.handover
+    assert "会員A (No.1)の残高に足す 4,450円" in again.handover
     assert again.submit().is_recorded
     assert (shop.held(DRAWER), kept(shop, party)) == (before, [4450, 0, 0, -4450])
 
@@ -206,7 +206,7 @@ def test_fees_on_account_are_not_to_be_taken_in_cash_as_well(account_shop, termi
 
 def test_a_winner_who_was_tapped_must_agree_with_the_scores(shop, desk, party):
     form = desk.dialog("result", shop.start(party))
-    assert "会員D がトップです" in form.submit(**typed(SCORES), top=0).text
+    assert "会員Dがトップです" in form.submit(**typed(SCORES), top=0).text
     assert form.submit(**typed(SCORES), top=3).is_recorded
 
 

@@ -51,7 +51,7 @@ def test_a_loan_can_be_left_owing_and_shows_at_the_next_check_in(shop, desk):
     desk.record("lend", visit, data={"tokens-card": 10})
     desk.record("checkout", visit, account="part", way="pay", paid="100", data={"tokens-card": 2})
     member = Member.objects.get()
-    assert "未収金が 2,500" in desk.open("check-in", member.id).text
+    assert "未収金が2,500" in desk.open("check-in", member.id).text
     desk.record("account", member.id, action="take", amount="2,500")
     assert shop.report()["guest_balances"] == 0
 

@@ -63,8 +63,8 @@ def test_the_preview_and_the_toast_say_what_the_entry_moves(shop, desk, name, ty
     assert sheet.preview(**typed).handover == [f"受け取る {take}"] * bool(take) + [f"お渡しする {give}"]
     assert Entry.objects.count() == before
     said = toast(sheet.submit(**typed))
-    assert f"{give} をお渡し" in said
-    assert f"{take} を受け取り" in said if take else "受け取" not in said
+    assert f"{give}をお渡し" in said
+    assert f"{take}を受け取り" in said if take else "受け取" not in said
     assert legs(shop)["drawer"] == drawer
 
 
@@ -148,7 +148,7 @@ def test_checkout_comes_back_with_the_new_sum_and_a_late_one_is_told_who_was_fir
     lend(shop.manager, visit_id=guest, cash=2000)
     sheet = sheet.submit(**cards(3))
     assert (is_refreshed(sheet), sheet.handover) == (True, ["受け取る カード3枚 + 現金 1,100円"])
-    assert "1,100円 をいただいて" in toast(sheet.submit())
+    assert "1,100円をいただいて" in toast(sheet.submit())
     late = late.submit(**cards(3))
     assert (is_refreshed(late), late.text.count("受付"), late.handover) == (False, 1, [])
 
@@ -216,7 +216,7 @@ def test_a_repayment_is_offered_once_and_a_written_off_debt_is_shown_as_recovere
 
 def test_clocking_out_needs_the_counts_and_shows_the_out(shop, desk):
     clocking_in = desk.dialog("clock-in").submit(staff=shop.manager.staff.id)
-    assert toast(clocking_in) == "店長さん：カード9枚 + 現金 300円 をお渡しください。"
+    assert toast(clocking_in) == "店長さん：カード9枚 + 現金 300円をお渡しください。"
     shift = Visit.objects.get().id
     sheet = desk.dialog("clock-out", shift)
     for typed in ({}, {"cash": 300}):
@@ -226,7 +226,7 @@ def test_clocking_out_needs_the_counts_and_shows_the_out(shop, desk):
     draw_float(shop.manager, visit_id=shift, cash=1000)
     sheet = sheet.submit(**cards(7))
     assert (is_refreshed(sheet), "この勤務のアウト 1,900円" in sheet.text) == (True, True)
-    assert "カード7枚 を受け取って" in toast(sheet.submit())
+    assert "カード7枚を受け取って" in toast(sheet.submit())
 
 
 def test_crew_are_offered_their_debt_without_the_float_in_their_hands(shop, desk):
@@ -235,7 +235,7 @@ def test_crew_are_offered_their_debt_without_the_float_in_their_hands(shop, desk
     crew_in(shop, tokens={"card": 20})
     sheet = desk.dialog("account", shop.manager.staff.id)
     assert (sheet.handover, sheet.lines(".pairs div")) == (["受け取る 現金 1,200円"], [])
-    assert "持ち出し 6,000" in sheet.text
+    assert "持ち出し6,000" in sheet.text
     assert sheet.submit().is_recorded
 
 
@@ -304,5 +304,5 @@ def test_a_second_hand_over_names_who_bears_the_result_now(shop, desk):
 
 def test_the_button_says_the_cash_that_changes_hands(shop, desk):
     visit = shop.arrive("会員A", ["pin"])
-    assert desk.dialog("top-up", visit).preview(**cards(10)).lines("#counter-sum") == ["（3,000円 受け取り）"]
-    assert desk.dialog("sell-back", visit).preview(**cards(4)).lines("#counter-sum") == ["（1,200円 お渡し）"]
+    assert desk.dialog("top-up", visit).preview(**cards(10)).lines("#counter-sum") == ["（3,000円受け取り）"]
+    assert desk.dialog("sell-back", visit).preview(**cards(4)).lines("#counter-sum") == ["（1,200円お渡し）"]

@@ -12,7 +12,7 @@ def test_a_second_day_on_one_date_asks_at_the_desk(shop, desk):
     close_day(shop.clerk, **exact_count(shop))
     typed = {"float": "50000", "date": "2026-04-01"}
 
-    assert "2026-04-01 の営業はすでに締めています" in desk.refused("open", data=typed)
+    assert "2026-04-01の営業はすでに締めています" in desk.refused("open", data=typed)
     desk.record("open", data=typed, confirm="1")
 
     assert (shop.day.date, shop.day.number) == (date(2026, 4, 1), 2)
@@ -27,7 +27,7 @@ def test_the_next_date_asks_nothing(shop, desk):
 
 def test_the_float_is_corrected_from_the_register(shop, desk):
     assert reverse("desk:correct-float") in desk.open("journal").text
-    assert "帳簿では 50,000円 です" in desk.open("correct-float").text
+    assert "帳簿では50,000円です" in desk.open("correct-float").text
 
     desk.record("correct-float", float="６０，０００")
 

@@ -119,7 +119,7 @@ def test_of_two_entries_that_are_alike_only_the_later_is_offered_for_reversal(sh
         move_cash(shop.clerk, amount=-730, reason="氷")
     second, counted = last_entry(shop), count(shop, 730)
     cause = cause_titled(manager, counted, "二重入力")
-    assert [link.text for link in cause.select("[data-mends] a")] == [f"#{second.number} を取り消す"]
+    assert [link.text for link in cause.select("[data-mends] a")] == [f"#{second.number}を取り消す"]
 
 
 def test_no_tokens_are_discarded_by_staff_and_a_closed_day_has_no_mends(shop, desk):

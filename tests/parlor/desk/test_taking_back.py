@@ -112,10 +112,10 @@ def test_a_result_entered_again_says_what_goes_back_of_the_first(shop, desk):
 def test_previews_show_the_payouts_and_who_has_left(desk, winner_left):
     shown = desk.dialog("correct", winner_left[1]).preview(**typed(SWAPPED))
     assert shown.lines("[data-payouts-ahead] li") == [
-        "会員D → 会員A 4,450円 会員D は退店済み 未精算として残ります。"
+        "会員D → 会員A 4,450円 会員Dは退店済み 未精算として残ります。"
     ]
     void = desk.dialog("void", winner_left[1])
-    assert "会員D は退店済み" in " ".join(void.lines("[data-payouts-ahead] li"))
+    assert "会員Dは退店済み" in " ".join(void.lines("[data-payouts-ahead] li"))
     assert "別の支払いではありません" in void.submit(reason="誤り").text
 
 
@@ -124,7 +124,7 @@ def test_the_top_up_of_a_guest_who_has_left_can_be_reversed_onto_their_account(s
     entry = top_up(shop.clerk, visit_id=visit, tokens={"card": 10})["entry"]
     check_out(shop.clerk, visit_id=visit, tokens={"card": 19})
     form = desk.dialog("entry", entry)
-    assert "A は退店済みです" in form.text
+    assert "Aは退店済みです" in form.text
     assert "退店済み" not in form.preview(moves="member").text
     assert form.submit(moves="member", reason="誤り").is_recorded
 
@@ -135,7 +135,7 @@ def test_ten_times_the_balance_asks_at_the_desk_but_not_at_the_apis_checkout(sho
     visit = shop.arrive("Z")
     sheet = desk.dialog("checkout", visit).submit(**{"tokens-card": 90})
     assert not sheet.is_recorded
-    assert "27,000円分を受け取りますが、記録上の手持ちは約 3,000円" in sheet.text
+    assert "27,000円分を受け取りますが、記録上の手持ちは約3,000円" in sheet.text
     assert (
         Api(shop.clerk).post(f"visits/{visit}/checkout/", {"tokens": {"card": 90}}).json()["paid"] == 27_000
     )

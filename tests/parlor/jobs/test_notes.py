@@ -49,8 +49,8 @@ def test_sales_are_set_against_the_same_weekday_and_a_second_day_counts_the_whol
         second = close(shop)
 
     assert notes.note_of(Day.objects.get(pk=day.pk)).title == "雀荘A 4/24 (金)"
-    assert lines_on(day)[0] == "売上 8,000円 (いつもの 10,000円 より −20%) 来客 0人"
-    remarks = "同じ日付の合計 12,000円, いつもの 10,000円 より +20%"
+    assert lines_on(day)[0] == "売上 8,000円 (いつもの10,000円より−20%) 来客 0人"
+    remarks = "同じ日付の合計 12,000円, いつもの10,000円より+20%"
     assert lines_on(second)[0] == f"売上 4,000円 ({remarks}) 来客 0人"
 
 

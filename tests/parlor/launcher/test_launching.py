@@ -56,7 +56,7 @@ def test_a_busy_port_is_named_and_the_menu_changes_it(computer):
     with socket.create_server(("127.0.0.1", computer.port)):
         said = computer.double_click(f"5\nabc\n\n5\n{other}\n\n0\n").stdout
 
-    assert f"ポート {computer.port} " in said
+    assert f"ポート{computer.port}" in said
     assert "could not start" in said
     assert "from 1 to 65535" in said
     [setup] = computer.opened

@@ -35,7 +35,7 @@ def end_as_first_released(shop, rental):
     tab = end_rental(shop.clerk, rental_id=rental)["tab"]
     for item in Item.objects.filter(tab=tab, cancelled_at=None):
         renter = Renter.objects.get(rental=rental, number=item.person)
-        words = ["貸卓", renter_name(renter), renter.price_class, describe_length(item.minutes)]
+        words = ["セット", renter_name(renter), renter.price_class, describe_length(item.minutes)]
         Item.objects.filter(pk=item.pk).update(label=" ".join(filter(None, words)), person=0, minutes=None)
     return tab
 
@@ -66,7 +66,7 @@ def test_every_name_goes_after_the_close_and_every_figure_stays(shop, rental):
     after = contents_of(Receipt.objects.get())
     assert "秘密" not in stored()
     assert "内緒" not in stored()
-    assert labels() == [f"貸卓 Person {who} 1 h 30 min" for who in ("1", "2 学生", "3")]
+    assert labels() == [f"セット Person {who} 1 h 30 min" for who in ("1", "2 学生", "3")]
     assert [line.amount for line in after.lines] == [600, 450, 600]
     assert after.model_dump(exclude={"lines", "salt"}) == before.model_dump(exclude={"lines", "salt"})
     assert after.salt != before.salt
@@ -85,7 +85,7 @@ def test_one_person_is_erased_and_a_later_refund_still_matches_the_receipt(shop,
     issue_receipt(shop.clerk, tab_id=tab)
 
     assert "内緒" not in stored()
-    assert labels(1)[0] == "貸卓 秘密 太郎 1 h 30 min"
+    assert labels(1)[0] == "セット 秘密 太郎 1 h 30 min"
     assert sorted(labels(2)) == sorted(labels(1))
     erase_rental_names(shop.manager, rental_id=rental)
     assert "秘密" not in stored()

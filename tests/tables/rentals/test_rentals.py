@@ -56,7 +56,7 @@ def test_each_person_pays_for_their_own_time_and_class_and_nobody_for_a_pause(sh
 
     items = Rental.objects.get().tab.items.all()
     assert [item.price for item in items] == [900, 400, 1200, 1200, 600]
-    assert (items[0].label, items[0].person, items[0].minutes) == ("貸卓 学生", 1, 180)
+    assert (items[0].label, items[0].person, items[0].minutes) == ("セット 学生", 1, 180)
 
 
 def test_a_person_who_left_by_mistake_is_put_back(shop):

@@ -196,4 +196,7 @@ def test_a_line_is_worded_for_its_reader_and_not_for_whoever_ended_the_rental(sh
     with at(90), translation.override("ja"):
         running.end_rental(shop.clerk, rental_id=rental)
         japanese = line_name(Item.objects.get())
-    assert (japanese, line_name(Item.objects.get())) == ("貸卓 1人目 1時間30分", "貸卓 Person 1, 1 h 30 min")
+    assert (japanese, line_name(Item.objects.get())) == (
+        "セット 1人目 1時間30分",
+        "セット Person 1, 1 h 30 min",
+    )

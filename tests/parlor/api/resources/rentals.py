@@ -2,7 +2,7 @@ from tests.support.api_client import Api
 
 FOR_MANAGERS = {"add_tariff", "edit_tariff", "retire_tariff", "erase_booking_contact"}
 TARIFF = {
-    "name": "貸卓",
+    "name": "セット",
     "per": "table",
     "unit_minutes": 30,
     "per_hour": 1200,

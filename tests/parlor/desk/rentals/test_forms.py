@@ -51,7 +51,7 @@ def test_a_sheet_left_open_comes_back_only_if_the_charge_has_grown(shop, minutes
     with at(minutes):
         form.send()
         if total is None:
-            assert (charged(), "セット料金が 3,000円 になりました" in form.text) == (0, True)
+            assert (charged(), "セット料金が3,000円になりました" in form.text) == (0, True)
             form.send()
     assert (Rental.objects.get().ended_at, charged()) == (after(minutes), total or 3000)
 
@@ -133,7 +133,7 @@ def test_a_tariff_saved_late_keeps_the_bands_that_were_added_meanwhile(shop):
         return values_of(BeautifulSoup(page.text, "html.parser").select_one(".tariff-editor"))
 
     typed = values(client.get(url)) | {"per_hour": "1300"}
-    edit_tariff(shop.owner, tariff_id=tariff_id, name="貸卓", terms=Terms(Per.TABLE, 30, 1200, bands))
+    edit_tariff(shop.owner, tariff_id=tariff_id, name="セット", terms=Terms(Per.TABLE, 30, 1200, bands))
 
     again = client.post(url, typed)
     assert "data-refreshed" in again.text

@@ -8,7 +8,7 @@ from tables.models import Booking, Game, Rental, Tariff
 from tables.rentals.tariffs import terms_of
 from tests.support.rentals import BY_PERSON, NOON, after, at, book, rent, tariff, view
 
-TARIFF = {"name": "貸卓", "per": "table", "unit_minutes": "３０", "per_hour": "１，２００円"}
+TARIFF = {"name": "セット", "per": "table", "unit_minutes": "３０", "per_hour": "１，２００円"}
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +63,7 @@ def test_the_example_follows_the_prices_and_names_the_legal_ceiling(desk):
     }
     shown = desk.post(reverse("office:add-tariff"), TARIFF | stay, headers={"Preview": "1"}).text
     assert "7,500" in shown
-    assert "全自動卓で税込 2,640円" in shown
+    assert "全自動卓で税込2,640円" in shown
     assert not Tariff.objects.exists()
 
 

@@ -131,7 +131,7 @@ def test_a_checkout_takes_a_discount_cash_and_a_card_and_tells_the_change(accoun
     told = [sheet.submit(reason="初回").events["recorded"]["message"] for _resend in range(2)]
 
     assert told[0] == told[1]
-    assert ("現金 400" in told[0], "お釣りは 600円" in told[0], shop.held(DRAWER)) == (True, True, 50_400)
+    assert ("現金 400" in told[0], "お釣りは600円" in told[0], shop.held(DRAWER)) == (True, True, 50_400)
 
 
 def test_the_register_opens_on_the_sale_under_way_and_takes_an_open_price(shop, till):

@@ -49,7 +49,7 @@ def test_cash_is_read_as_people_type_it_and_a_shortfall_keeps_what_was_typed(sho
     tab = till.sell(beer=4)
 
     short = send(shop.clerk, "sales:pay", tab, method="cash", tendered="２，０００")
-    assert "400円 不足" in short.text
+    assert "400円不足" in short.text
     assert "２，０００" in short.text
     paid = send(shop.clerk, "sales:pay", tab, method="cash", tendered="１０，０００円")
 
@@ -145,7 +145,7 @@ def test_checkout_warns_of_an_earlier_debt_and_not_of_this_visits_fees(db):
     check_out(shop.manager, visit_id=loser, keep=True)
     again = check_in(shop.manager.confirming(), member_id=member_of(loser), rates=["ten5"], deposit=0)["id"]
     Till(shop).sell(beer=1, visit_id=again, at_checkout=True)
-    assert f"未収金が {debt:,}" in get(shop.clerk, "desk:checkout", again).text
+    assert f"未収金が{debt:,}" in get(shop.clerk, "desk:checkout", again).text
 
 
 def test_the_daily_report_links_only_managers_to_its_files(shop):

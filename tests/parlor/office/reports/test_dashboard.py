@@ -64,7 +64,7 @@ def test_a_period_before_the_house_opened_is_not_shown_as_zeros(trader, office):
 def test_a_drawer_below_zero_is_flagged(shop, sign_in):
     move_to_safe(shop.manager.confirming(), amount=300_000)
 
-    assert "250,000円 のマイナス" in sign_in(shop.manager).get("/office/").text
+    assert "250,000円のマイナス" in sign_in(shop.manager).get("/office/").text
 
 
 def test_a_day_dated_a_year_ahead_does_not_hide_this_month(trader, office):
