@@ -82,7 +82,10 @@ def edit_event(write: Write, *, event_id: Id, details: EventDetails) -> Saved:
             )
         if (details.bye_tenths, list(details.tie_breaks)) != (event.bye_tenths, event.tie_breaks):
             write.warn(_("Play has begun, so this may change the standings."))
+    tables_before = set(event.table_ids)
     _fill(write, event, details)
+    if set(event.table_ids) != tables_before:
+        event.tables_chosen_after = len(view.started)
     if not view.started:
         _follow_rate(write, event, details.rate)
     if event.capacity is not None and event.capacity < len(view.entered):

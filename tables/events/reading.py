@@ -246,15 +246,12 @@ def read_events(events: Sequence[Event]) -> list[EventView]:
     for event in events:
         own, chosen = entrants[event.id], event.table_ids
         tables = sorted(in_service, key=lambda table: str(table.id) not in chosen)
-        seated = [
-            RoundView(
-                round,
-                [_table_view(record, own, seats, tables) for record in records[round.id]],
-                [own[number] for number in round.byes],
-            )
-            for round in rounds
-            if round.event_id == event.id
-        ]
+        seated = []
+        for round in (one for one in rounds if one.event_id == event.id):
+            seating = [_table_view(record, own, seats, tables) for record in records[round.id]]
+            seated.append(RoundView(round, seating, [own[number] for number in round.byes]))
+            if round.number > event.tables_chosen_after:
+                _follow_moves(tables, seating)
         own_penalties = [penalty for penalty in penalties if penalty.entrant.event_id == event.id]
         views.append(EventView(event, own, seated, own_penalties, tables))
     return views
@@ -278,6 +275,14 @@ def public_names(view: EventView) -> dict[int, str]:
         for number, entrant in view.entrants.items()
     }
     return {number: name for number, name in names.items() if name}
+
+
+def _follow_moves(tables: list[Table], seating: list[TableView]) -> None:
+    """Reorder `tables`, so that later rounds are seated where this one was played."""
+    for one in seating:
+        if one.game and one.game.table in tables and one.number <= len(tables):
+            planned, played = one.number - 1, tables.index(one.game.table)
+            tables[planned], tables[played] = tables[played], tables[planned]
 
 
 def _table_view(

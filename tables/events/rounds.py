@@ -164,4 +164,6 @@ def _tables_for(write: Write, view: EventView, seating: Sequence[TableView]) -> 
         if tables[-1] != one.table:
             message = _("%(table)s is in use, so its game will be at %(other)s.")
             write.warn(message % {"table": one.name, "other": tables[-1].name})
+            if any(round.tables for round in view.to_come[1:]):
+                write.warn(_("Later rounds move with it. Seat cards will need printing again."))
     return tables

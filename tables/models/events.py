@@ -33,6 +33,8 @@ class Event(HouseRecord):
     keeps_teams_apart = models.BooleanField(default=True)
     # The ids of the tables to use first.
     table_ids = models.JSONField(default=list)
+    # How many rounds had started when those were last chosen. Only moves in later rounds change the order.
+    tables_chosen_after = models.PositiveSmallIntegerField(default=0)
     seed = models.PositiveIntegerField()
     created_at = models.DateTimeField()
 

@@ -34,4 +34,4 @@ class AuditLine(HouseRecord):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["house", "number"], name="one_audit_number")]
-        indexes = [models.Index(fields=["actor", "number"])]
+        indexes = [models.Index(fields=["actor", "number"]), models.Index(fields=["house", "action"])]

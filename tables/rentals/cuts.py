@@ -22,7 +22,7 @@ STAFF_MAY_CUT_MINUTES = 60
 
 def charged_since(rental: Rental) -> tuple[UUID, datetime]:
     """Who started the rental and when, for the undo window. A start moved earlier counts from then."""
-    lines = AuditLine.objects.filter(house=rental.house_id, action__in=("start_rental", "seat_group"))
+    lines = AuditLine.objects.filter(action__in=("start_rental", "seat_group"))
     # One line stands for all of a group's tables, and only the first is its subject.
     together = lines.filter(day=rental.day_id, action="seat_group")
     start = one_or_none(lines.filter(subject=rental.id)) or next(

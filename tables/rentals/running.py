@@ -244,7 +244,7 @@ def running_rental(write: Write, rental_id: Id) -> Rental:
     rental = find(rentals_of(write.house), rental_id)
     if rental.state != Rental.State.RUNNING:
         actions = [end_rental.action, withdraw_rental.action]
-        lines = AuditLine.objects.filter(house_id=rental.house_id, subject=rental.id, action__in=actions)
+        lines = AuditLine.objects.filter(subject=rental.id, action__in=actions)
         name = lines.latest("number").actor.name
         raise Conflict("rental_is_over", _("%(name)s has already ended this rental.") % {"name": name})
     return rental

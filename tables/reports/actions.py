@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections.abc import Container
 from functools import cache
 
 from django.core.exceptions import ImproperlyConfigured
@@ -24,6 +25,14 @@ def use_cases() -> dict[str, UseCase[..., UseCaseResult]]:
 
 def actions_in(topic: Topic) -> list[str]:
     return [action for action, use_case in use_cases().items() if use_case.topic == topic]
+
+
+def routine_actions_of(packages: Container[str]) -> list[str]:
+    """The routine actions that are declared in these folders of `tables`."""
+    cases = use_cases()
+    return [
+        one for one in actions_in(Topic.ROUTINE) if cases[one].function.__module__.split(".")[1] in packages
+    ]
 
 
 def action_label(action: str) -> str:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django import forms
@@ -18,8 +18,9 @@ from parlor.printing.certificates import Certificate
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import NumberField
 from tables.core import limits
-from tables.events.reading import EventView
+from tables.events.reading import EventView, public_names
 
+Key = TypeVar("Key")
 USUAL_PLACES = 3
 # With more rounds or days than this, a table is printed across the page.
 COLUMNS_UPRIGHT = 8
@@ -49,6 +50,9 @@ def sheets(request: StaffRequest, event_id: UUID) -> HttpResponse:
 def results(request: StaffRequest, event_id: UUID) -> HttpResponse:
     view = event_view(request, event_id)
     standings = [row.standing for row in view.rows]
+    naming = printed_names(
+        request, {one.number: one.name for one in view.entrants.values()}, public_names(view)
+    )
     return _of_event(
         request,
         view,
@@ -60,7 +64,8 @@ def results(request: StaffRequest, event_id: UUID) -> HttpResponse:
             part: any(getattr(one, part) for one in standings)
             for part in ("carried", "bye_points", "penalties", "dropped")
         },
-        teams=[(team, [view.entrants[number].name for number in team.players]) for team in view.teams],
+        teams=[(team, [naming["names"][number] for number in team.players]) for team in view.teams],
+        **naming,
     )
 
 
@@ -74,6 +79,16 @@ def event_certificates(request: StaffRequest, event_id: UUID) -> HttpResponse:
         lambda options: certificates.event_certificates(view, options["places"]),
     )
     return _of_event(request, view, "certificates", _("Certificates"), is_early=view.event.is_open, **shown)
+
+
+def printed_names(request: StaffRequest, real: dict[Key, str], public: dict[Key, str]) -> dict[str, Any]:
+    """Nicknames, unless real names are asked for: a real name beside a total gives a nickname away."""
+    uses_real_names = request.GET.get("names") == "real"
+    return {
+        "names": real if uses_real_names else real | public,
+        "uses_real_names": uses_real_names,
+        "has_nicknames": real | public != real,
+    }
 
 
 def certificates_shown(

@@ -10,12 +10,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from parlor.desk.events.printouts import COLUMNS_UPRIGHT, CertificateOptions, certificates_shown
+from parlor.desk.events.printouts import (
+    COLUMNS_UPRIGHT,
+    CertificateOptions,
+    certificates_shown,
+    printed_names,
+)
 from parlor.desk.leagues.wording import season_context
 from parlor.printing import certificates
 from parlor.printing.certificates import Certificate
 from parlor.web.access import StaffRequest, staff_page
-from tables.leagues.reading import find_season, read_season
+from tables.leagues.reading import find_season, public_names, read_season
 
 
 class SeasonCertificateOptions(CertificateOptions):
@@ -27,6 +32,9 @@ def season_table(request: StaffRequest, season_id: UUID) -> HttpResponse:
     view = read_season(find_season(request.house, season_id))
     context = {
         **season_context(view),
+        **printed_names(
+            request, {one.member_id: one.member.name for one in view.players}, public_names(view)
+        ),
         "title": _("Season's table"),
         "back": reverse("leagues:season", args=[season_id]),
         "papers": view.players,

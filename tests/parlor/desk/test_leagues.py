@@ -7,6 +7,7 @@ import pytest
 from django.urls import reverse
 
 from tables.events.planning import finish_event
+from tables.kiosks.public_names import record_consent
 from tables.members.register import MemberDetails, add_member
 from tables.models import Season
 from tests.parlor.desk.conftest import Terminal
@@ -34,6 +35,20 @@ def table(page):
     return [
         [words(cell) for cell in row.select("th, td")] for row in page.page.select(".season-table tbody tr")
     ]
+
+
+def test_printed_totals_stand_beside_nicknames_unless_real_names_are_asked_for(shop):
+    league, client = League(shop, days=1), Terminal(shop.clerk).client
+    record_consent(shop.clerk, member_id=league.members[1], nickname="東風")
+    league.play(0)
+
+    for url in (
+        reverse("leagues:print-season", args=[league.id]),
+        reverse("events:print-results", args=league.events),
+    ):
+        usual, real = client.get(url).text, client.get(url, {"names": "real"}).text
+        assert [name in usual for name in ("東風", "選手1", "選手2")] == [True, False, True]
+        assert [name in real for name in ("東風", "選手1", "選手2")] == [False, True, True]
 
 
 def test_a_season_runs_from_its_form_to_promotion(shop, at):

@@ -130,6 +130,29 @@ def test_a_league_stays_for_a_week_after_its_last_day_under_the_names_agreed_to(
     assert names(8) == []
 
 
+def test_a_season_is_read_again_only_after_a_write_that_may_change_it(shop, tv):
+    league = League(shop, days=2, rounds=2)
+    record_consent(shop.clerk, member_id=league.members[1], nickname="東風")
+    league.play(0)
+    league.attend(1)
+    play_round(shop, league.events[1], 1)
+    [game], others = begin_round(shop, league.events[1], 2), shop.party()
+
+    def reads_the_season():
+        with CaptureQueriesContext(connection) as queries:
+            tv.get(WALL)
+        return any('FROM "tables_seasonplayer"' in query["sql"] for query in queries)
+
+    assert reads_the_season()
+    shop.finish(shop.start(others, table=2), scores=SCORES)
+    assert not reads_the_season()
+    shop.finish(game, scores=SCORES)
+    assert reads_the_season()
+    assert not reads_the_season()
+    leave_standings(shop.clerk, member_id=league.members[1])
+    assert "東風" not in tv.get(WALL).text
+
+
 def test_an_events_games_count_under_the_rules_that_it_follows(shop):
     event = tournament(shop, entrants=4, rounds=1)
     play_round(shop, event, 1)

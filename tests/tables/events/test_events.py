@@ -273,6 +273,22 @@ def test_a_round_moves_off_a_table_in_use_and_refuses_when_too_few_are_free(shop
     assert refused(rounds.start_round, shop.clerk, event_id=event, round=1) == "no_tables"
 
 
+def test_later_rounds_follow_a_move_until_other_tables_are_chosen(shop):
+    event = tournament(shop, entrants=8)
+    first, second, third = shop.tables
+    seating.draw_seating(shop.clerk, event_id=event)
+    shop.start(shop.party())
+    play_round(shop, event, 1)
+
+    def next_tables(**changes):
+        details = replace(planning.details_of(view_of(event)), **changes)
+        planning.edit_event(shop.clerk, event_id=event, details=details)
+        return [one.table for one in view_of(event).current.tables]
+
+    assert next_tables(name="改名") == [third, second]
+    assert next_tables(table_ids=[first.id, second.id]) == [first, second]
+
+
 def test_a_draw_on_the_day_takes_tables_that_are_free(shop):
     shop.start(shop.party())
     event = tournament(shop, entrants=8)
