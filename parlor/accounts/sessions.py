@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from ledger.locking import write_transaction
 from parlor.web.middleware import Handler
+from tables.core.records import one_or_none
 
 RENEWED_AFTER = timedelta(days=1)
 
@@ -26,7 +27,7 @@ class SessionStore(db.SessionStore):
     expires_at: datetime | None = None
 
     def load(self) -> dict[str, Any]:
-        stored = Session.objects.filter(pk=self.session_key, expire_date__gt=timezone.now()).first()
+        stored = one_or_none(Session.objects.filter(pk=self.session_key, expire_date__gt=timezone.now()))
         if stored is None:
             # Django then forgets the key.
             return super().load()

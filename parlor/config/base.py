@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "axes",
     "django_htmx",
     "rest_framework",
@@ -100,6 +101,9 @@ TEMPLATES: list[dict[str, Any]] = [
         },
     }
 ]
+
+# templates/django/forms/widgets/ gives the same HTML as Django's own, with far fewer includes.
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 REDIS_URL = ""
 REDIS_REST_SECONDS = 30

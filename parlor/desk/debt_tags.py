@@ -11,6 +11,4 @@ register = template.Library()
 @register.inclusion_tag("desk/table_debts.html", takes_context=True)
 def table_debts(context: template.Context, person: Member | Staff) -> dict[str, Any]:
     """What this person owes other players after a correction, or is owed by them."""
-    debts = open_debts_of(person)
-    # There are seldom any, and `exists()` leaves out the joins that reading them needs.
-    return {"debts": debts if debts.exists() else [], "desk_is_closed": context.get("desk_is_closed")}
+    return {"debts": open_debts_of(person), "desk_is_closed": context.get("desk_is_closed")}

@@ -22,6 +22,7 @@ from parlor.web.outside_port import is_outside
 from parlor.web.outside_sessions import session_works_here
 from parlor.web.public_site import public_site
 from tables.core.errors import NotFound, Overtaken
+from tables.core.records import one_or_none
 from tables.models import House, Role, Staff
 from tables.outside.access import access_of
 
@@ -29,6 +30,7 @@ Arguments = ParamSpec("Arguments")
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 ACTING = "acting_staff"
 ACCOUNTANTS_HOME = "office:month-end"
+_ACTIVE_STAFF = Staff.objects.filter(is_active=True).select_related("house")
 
 
 class StaffRequest(HttpRequest):
@@ -101,7 +103,7 @@ def acting_staff(request: HttpRequest) -> Staff | None:
     """The person at this terminal: whoever last gave their PIN, or else whoever signed in."""
     if not (request.user.is_authenticated and session_works_here(request)):
         return None
-    active = Staff.objects.filter(is_active=True).select_related("house")
+    active = _ACTIVE_STAFF
     if is_outside(request):
         # The second factor vouches for this user alone, not for a colleague whose PIN they know.
         active = active.filter(user_id=request.user.pk)
@@ -110,7 +112,7 @@ def acting_staff(request: HttpRequest) -> Staff | None:
         own_houses = active.filter(user_id=request.user.pk).exclude(role=Role.ACCOUNTANT).values("house")
         is_own = Q(house__in=own_houses) | Q(house__practice__house__in=own_houses)
         # An accountant's login is no terminal, so nobody else can act under it.
-        return active.filter(is_own | Q(user_id=request.user.pk), pk=acting).first()
+        return one_or_none(active.filter(is_own | Q(user_id=request.user.pk), pk=acting))
     own = active.filter(user_id=request.user.pk)
     return min(own, key=lambda staff: (staff.house.created_at, staff.house_id), default=None)
 

@@ -2,11 +2,13 @@
 
 import uuid
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from parlor.web.components import badge, draw_icon
 from rules.profile.values import Named
@@ -21,9 +23,22 @@ def local_name_or_blank(named: Named | None) -> str:
 
 
 @register.filter
+@lru_cache(maxsize=4096)
 def url_for(id: uuid.UUID, url_name: str) -> str:
-    """As `{% url url_name id %}`, for where a tag cannot go."""
+    """As `{% url url_name id %}`, for where a tag cannot go. A board's redraws ask for the same ones."""
     return reverse(url_name, args=[id])
+
+
+@register.filter
+def html_attributes(attributes: Mapping[str, object]) -> SafeString:
+    """A widget's attributes, in their order. True gives the name alone, and False nothing."""
+    return mark_safe(
+        "".join(
+            format_html(" {}" if value is True else ' {}="{}"', name, value)
+            for name, value in attributes.items()
+            if value is not False
+        )
+    )
 
 
 @register.filter

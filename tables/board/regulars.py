@@ -69,12 +69,10 @@ def likelihood(arrivals: Sequence[datetime], now: datetime) -> float:
 
 def summaries(house: House, members: Sequence[Member]) -> list[MemberSummary]:
     """In two queries."""
-    visits = Visit.objects.filter(member__in=members, is_cancelled=False).values("member")
+    visits = Visit.objects.filter(member__in=members, is_cancelled=False).values_list("member")
     counts = {
-        member: (count, bool(present))
-        for member, count, present in visits.annotate(
-            count=Count("id"), present=Count("id", filter=Q(left_at=None))
-        ).values_list("member", "count", "present")
+        member: (count, ended < count)
+        for member, count, ended in visits.annotate(count=Count("*"), ended=Count("left_at"))
     }
     keys = [member.account.key for member in members]
     accounts = Account.objects.filter(book_id=house.book_id, kind=Kind.MEMBER, key__in=keys)

@@ -34,6 +34,9 @@ def debts_of(house: House) -> QuerySet[TableDebt]:
 
 def open_debts_of(person: Member | Staff) -> QuerySet[TableDebt]:
     """What this member or member of staff owes other players, or is owed by them."""
+    # There are seldom any in the whole house, and asking that needs none of the joins.
+    if not TableDebt.objects.filter(house=person.house_id, state=State.OPEN).exists():
+        return TableDebt.objects.none()
     payer = Q(payer__member=person.id) | Q(payer__crew=person.id)
     payee = Q(payee__member=person.id) | Q(payee__crew=person.id)
     return _DEBTS.filter(payer | payee, house=person.house_id, state=State.OPEN)

@@ -4,7 +4,6 @@ import re
 
 import jaconv
 from django.db.models import Case, F, Q, QuerySet, When
-from django.db.models.functions import Coalesce
 
 from tables.core import limits
 from tables.core.text import digest_of, folded
@@ -63,11 +62,8 @@ def search_members(house: House, query: str) -> QuerySet[Member]:
     by_recency = (F("last_visit_at").desc(nulls_last=True), "number")
     if not query:
         return members_of(house).order_by(*by_recency)
-    exact = Q(pk__in=_ids_by_card_or_number(house, query))
-    if any(map(str.isdigit, query)):
-        # A duplicate's former id leads to the member who was kept.
-        holders = Member.objects.filter(house=house, former_id__iexact=query)
-        exact |= Q(pk__in=holders.values(kept=Coalesce("merged_into", "pk")))
+    former_id = Q(former_id__iexact=query) if any(map(str.isdigit, query)) else Q()
+    exact = Q(pk__in=_ids_by_card_or_number(house, query, also=former_id))
     matches = members_of(house).filter(exact | Q(search_text__contains=query) | _phone_like(query))
     return matches.order_by(Case(When(exact, then=0), default=1), *by_recency)
 
@@ -115,10 +111,10 @@ def _phone_like(query: str) -> Q:
     return ~Q(phone="") & Q(phone__regex=pattern + ("(?![-－]?[0-9０-９])" if is_ending else ""))
 
 
-def _ids_by_card_or_number(house: House, code: str) -> list[object]:
+def _ids_by_card_or_number(house: House, code: str, also: Q | None = None) -> list[object]:
     """The ids of members with this card or number, cards first. A duplicate leads to the member kept."""
     digest = digest_of(code)
-    match = Q(card_digest=digest)
+    match = Q(card_digest=digest) | (also or Q())
     if code.isascii() and code.isdigit() and len(code) <= _LONGEST_NUMBER:
         match |= Q(number=int(code))
     found = Member.objects.filter(match, house=house).values_list("id", "merged_into_id", "card_digest")

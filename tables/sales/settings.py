@@ -3,13 +3,14 @@
 from django.utils.translation import pgettext_lazy
 
 from tables.core import limits
+from tables.core.records import one_or_none
 from tables.models import House, Role, TillSettings
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 
 
 def till_settings(house: House) -> TillSettings:
-    return TillSettings.objects.filter(house=house).first() or TillSettings(house=house)
+    return one_or_none(TillSettings.objects.filter(house=house)) or TillSettings(house=house)
 
 
 @use_case(
