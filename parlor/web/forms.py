@@ -77,7 +77,8 @@ class ActionForm(forms.Form, Generic[Returned]):
 
     @cached_property
     def mark(self) -> Mark:
-        return Mark.of(self, plain(self.basis()))
+        # A switch can take a field away, and what was typed in it must not be dropped unseen.
+        return Mark.of(self, plain([self.house.features, self.basis()]))
 
     def mark_to_carry(self) -> str:
         """The mark to render. The form keeps its submitted mark until the user has been told of a change."""

@@ -12,6 +12,7 @@ from tables.houses.staffing import add_staff
 from tables.models import Item, Seat, Visit
 from tables.sales.guest_bill import left_for_checkout
 from tables.seating import moves
+from tables.setup.features import set_features
 from tables.visits.crew import clock_in
 from tables.visits.departure import check_out
 from tables.writing.path import Caller
@@ -102,3 +103,14 @@ def test_the_next_game_does_not_start_with_a_player_who_was_not_shown(shop, desk
 def test_a_confirmation_covers_whole_lines(shop, warning, is_covered):
     caller = Caller(shop.clerk.staff, confirmed=True, warnings_seen="160,000 goes out.\nTwo\nlines")
     assert caller.has_confirmed(warning) == is_covered
+
+
+def test_a_deposit_is_not_dropped_unseen_when_deposits_are_switched_off(account_shop, terminal):
+    shop = account_shop
+    form = terminal(shop.clerk).dialog("check-in", shop.member("A", age_checked=True))
+    set_features(shop.owner, switches={"deposits": False})
+
+    form = form.submit(rates=["ten5"], deposit=5000)
+    assert (form.is_recorded, Visit.objects.count()) == (False, 0)
+    assert "受け渡しはありません" in form.text
+    assert form.submit().is_recorded
