@@ -9,10 +9,9 @@ from parlor.desk.drawer import cash_dialog, sum_field_of
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.forms import ActionForm
 from parlor.wording.books import expense_tax_label
-from tables.days.dates import today_in
 from tables.days.drawer import move_cash
 from tables.days.expenses import BuiltIn, categories_of, suppliers_of
-from tables.days.opening import current_day
+from tables.days.opening import business_date
 from tables.models.expenses import ExpenseTax
 from tables.prices.tax import rates_on
 from tables.writing.path import Caller
@@ -43,7 +42,7 @@ class ExpenseForm(ActionForm[MoneyMoved]):
         self.usual_taxes = {one.key: one.tax for one in shown}
         self.suppliers = suppliers_of(self.house).values_list("name", flat=True)[:SUPPLIERS_SUGGESTED]
         self.set_choices("category", [(one.key, one.name) for one in shown])
-        rates = rates_on(self.house, current_day(self.house).date or today_in(self.house))
+        rates = rates_on(self.house, business_date(self.house))
         if not rates.standard:
             del self.fields["tax"]
             return

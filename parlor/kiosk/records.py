@@ -1,6 +1,5 @@
 """A member's record and the house's standings, by rules and period."""
 
-import datetime
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -14,8 +13,7 @@ from parlor.wording.values import describe_place
 from rules.profile import Profile
 from rules.rankings.ranking import Measure, Results
 from rules.rankings.records import Record
-from tables.days.dates import today_in
-from tables.days.opening import current_day
+from tables.days.opening import business_date
 from tables.kiosks.rankings import shown_measures, usual_least_games
 from tables.kiosks.settings import settings_of
 from tables.members.rankings import ranking_of
@@ -128,10 +126,6 @@ def choose_rules(request: HttpRequest, house: House, played: set[UUID] | None = 
     }
     choice = Choice.of(request, "rules", {key: one.profile.name for key, one in sets.items()})
     return choice, sets[choice.chosen]
-
-
-def business_date(house: House) -> datetime.date:
-    return current_day(house).date or today_in(house)
 
 
 def choose_period(request: HttpRequest, house: House, keys: tuple[str, ...]) -> tuple[Choice, Period]:

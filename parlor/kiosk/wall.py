@@ -12,14 +12,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_GET
 
-from parlor.kiosk.records import business_date
 from parlor.kiosk.tablets import COOKIE, TabletRequest, remember_tablet, screen_page
 from parlor.kiosk.wall_events import describe_event, event_to_show
 from parlor.kiosk.wall_leagues import league_tables
 from parlor.wording.rankings import describe_row, measure_name
 from tables.board.reading import TableView, read_floor
 from tables.core import clock
-from tables.days.opening import current_day
+from tables.days.opening import business_date, current_day
 from tables.kiosks.rankings import public_rankings
 from tables.models import House
 from tables.reports.spans import Span

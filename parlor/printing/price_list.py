@@ -11,8 +11,9 @@ from parlor.printing.rate_table import PRICES, rate_table
 from parlor.printing.rule_sheet import marked_scores
 from parlor.wording.money import money
 from parlor.wording.plans import class_names, describe_plan
-from parlor.wording.rentals import describe_clock, describe_terms
+from parlor.wording.rentals import describe_terms
 from rules.profile import Profile
+from tables.core.clock import clock_text
 from tables.houses.profiles import current_versions, local_name, profile_of
 from tables.models import House, Offer
 from tables.prices.plans import plans_of
@@ -73,7 +74,7 @@ def _free_games(house: House) -> Iterator[Price]:
     if house.free_after_games:
         terms = _("No game fee")
         if house.free_from is not None and house.free_until is not None:
-            hours = {"start": describe_clock(house.free_from), "end": describe_clock(house.free_until)}
+            hours = {"start": clock_text(house.free_from), "end": clock_text(house.free_until)}
             terms = _("No game fee, if it starts between %(start)s and %(end)s") % hours
         yield _("From game %(number)s of the day") % {"number": house.free_after_games + 1}, terms
 

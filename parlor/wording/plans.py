@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from parlor.wording.money import money
-from parlor.wording.rentals import DAY_NAMES, describe_clock, describe_terms
+from parlor.wording.rentals import DAY_NAMES, describe_terms
+from tables.core.clock import clock_text
 from tables.models import Holding, House, Offer, Plan
 from tables.prices.plans import special_prices
 from tables.rentals.billing import describe_length
@@ -22,7 +23,7 @@ ICONS = {
 
 
 def clock_time(minute: int | None) -> str:
-    return "" if minute is None else describe_clock(minute)
+    return "" if minute is None else clock_text(minute)
 
 
 def short_date(date: datetime.date) -> str:

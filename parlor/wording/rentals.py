@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from parlor.wording.money import money
 from parlor.wording.numbers import amount
 from rules.tariffs import MINUTES_IN_DAY, Band, Bill, Per, PriceClass, PriceLine, Terms
+from tables.core.clock import clock_text
 from tables.rentals.billing import describe_length, whole_minutes
 
 LINES = {
@@ -93,10 +94,6 @@ def in_units(terms: Terms) -> str:
     return _("Charged in units of %(unit)s") % {"unit": describe_length(terms.unit_minutes)}
 
 
-def describe_clock(minutes: int) -> str:
-    return f"{minutes // 60}:{minutes % 60:02}"
-
-
 def describe_terms(terms: Terms) -> Iterator[str]:
     yield _("%(per)s: %(price)s an hour, in units of %(unit)s") % {
         "per": PER[terms.per],
@@ -123,7 +120,7 @@ def _describe_band(band: Band) -> str:
     days = "・".join(str(name) for day, name in DAY_NAMES.items() if day in band.days)
     # On listed days, “Fri 22:00–5:00” would be read as Friday night, which it is not.
     hours = band.hours if band.days else [(band.start, band.end or MINUTES_IN_DAY)]
-    spans = "・".join(f"{describe_clock(start)}–{describe_clock(end)}" for start, end in hours)
+    spans = "・".join(f"{clock_text(start)}–{clock_text(end)}" for start, end in hours)
     when = f"{days} {spans}".strip()
     return _("%(when)s: %(price)s an hour") % {"when": when, "price": money(band.per_hour)}
 

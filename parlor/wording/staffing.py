@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from rules.tariffs import LATEST_CLOCK, MINUTES_IN_DAY
+from tables.core.clock import clock_text
 from tables.models import TimeCard
-from tables.staffing.rota import clock_text
 from tables.staffing.time_clock import Punch
 
 PUNCHES: Mapping[str, object] = {

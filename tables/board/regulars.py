@@ -11,6 +11,7 @@ from django.db.models import Count, Q
 from ledger.accounts import Kind
 from ledger.models import Account
 from tables.core import clock
+from tables.days.dates import today_in
 from tables.members.search import members_of, search_members
 from tables.models import Day, House, Member, Visit
 
@@ -77,7 +78,7 @@ def summaries(house: House, members: Sequence[Member]) -> list[MemberSummary]:
     keys = [member.account.key for member in members]
     accounts = Account.objects.filter(book_id=house.book_id, kind=Kind.MEMBER, key__in=keys)
     debts = dict(accounts.values_list("key", "balance"))
-    today = clock.now().astimezone(house.zone).date()
+    today = today_in(house)
     found = []
     for member in members:
         count, is_here = counts.get(member.id, (0, False))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ledger.accounts import Kind, Ref
 from ledger.posting import Line
+from tables.writing.drawer import DRAWER
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def handover_of(lines: Iterable[Line]) -> Handover:
         sums[line.ref] += line.amount
     moved = {ref: amount for ref, amount in sums.items() if amount}
     return Handover(
-        cash=sums[Ref(Kind.DRAWER)],
+        cash=sums[DRAWER],
         tokens={ref.unit: count for ref, count in moved.items() if ref.kind == Kind.STOCK},
         cashless={ref.key: amount for ref, amount in moved.items() if ref.kind == Kind.CASHLESS},
         accounts={ref: amount for ref, amount in moved.items() if ref.kind in (Kind.MEMBER, Kind.CREW)},

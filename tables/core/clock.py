@@ -1,4 +1,4 @@
-"""The one source of the current time, which tests and the demo can set."""
+"""The one source of the current time, which tests and the demo can set, and times to the minute."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +38,15 @@ def latest_at(shown: time, until: datetime) -> datetime:
     local = timezone.localtime(until)
     moment = datetime.combine(local.date(), shown, local.tzinfo)
     return moment if moment <= until else moment - timedelta(days=1)
+
+
+def to_minute(moment: datetime) -> datetime:
+    return moment.replace(second=0, microsecond=0)
+
+
+def clock_text(minutes: int) -> str:
+    """1560 minutes as 26:00."""
+    return f"{minutes // 60}:{minutes % 60:02}"
 
 
 @contextmanager

@@ -87,3 +87,6 @@ class Discount(models.TextChoices):
 
 # The rate of every game in an event. No house offers it, and anyone may play it.
 EVENT_RATE = "event-game"
+
+
+BILL_KINDS = (EntryKind.SALE, EntryKind.REFUND)

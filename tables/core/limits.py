@@ -1,5 +1,6 @@
 """Bounds on what use cases accept, set well above real use."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Callable
@@ -15,6 +16,7 @@ COUNTED_CASH = 100_000_000
 LARGEST_NUMBER = 1_000_000
 TOKEN_COUNT = 100_000
 TABLES = 200
+YEARS = range(1990, 2200)
 NAME_LENGTH = 60
 NOTE_LENGTH = 500
 # A member card's code is MC and 26 hexadecimal digits. This also finds one that was cut short, and one
@@ -57,6 +59,13 @@ def checked_change(value: int, field: str, *, least: int = 1, most: int = GUEST_
     """A sum of money that may be negative. The limits apply to its absolute value."""
     checked_sum(abs(value) if type(value) is int else value, field, least=least, most=most)
     return value
+
+
+def checked_date(day: datetime.date, field: str) -> datetime.date:
+    if day.year not in YEARS:
+        message = _("Choose a date from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
+        raise BadInput("out_of_range", message, field)
+    return day
 
 
 def checked_text(text: str, field: str, *, most: int = NOTE_LENGTH, required: bool = False) -> str:

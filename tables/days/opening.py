@@ -24,6 +24,11 @@ def current_day(house: House) -> Day:
     return Day.objects.get(house=house, closed_at=None)
 
 
+def business_date(house: House) -> datetime.date:
+    """The open day's date, or today's while the shop is closed."""
+    return current_day(house).date or today_in(house)
+
+
 def last_closed_day(day: Day) -> Day | None:
     return Day.objects.filter(house_id=day.house_id, number=day.number - 1).first()
 

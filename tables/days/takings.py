@@ -8,11 +8,9 @@ from django.db.models.functions import Coalesce
 
 from ledger.accounts import Kind
 from ledger.models import Entry, Leg
-from tables.core.kinds import EntryKind
+from tables.core.kinds import BILL_KINDS, EntryKind
 from tables.models import Day, Holding, Item
 from tables.models.sales import ItemKind
-
-_BILLS = (EntryKind.SALE, EntryKind.REFUND)
 
 
 class Takings(NamedTuple):
@@ -56,8 +54,8 @@ def takings_of(day: Day) -> Takings:
 def _dues(day: Day) -> int:
     """What was taken for terms, after discounts and refunds."""
     entries = Entry.objects.filter(period_id=day.period_id)
-    made = entries.filter(kind__in=_BILLS).values_list("kind", "facts")
-    undone = entries.filter(reverses__kind__in=_BILLS).values_list("reverses__kind", "reverses__facts")
+    made = entries.filter(kind__in=BILL_KINDS).values_list("kind", "facts")
+    undone = entries.filter(reverses__kind__in=BILL_KINDS).values_list("reverses__kind", "reverses__facts")
     by_item: Counter[str] = Counter()
     for sign, rows in ((1, made), (-1, undone)):
         for kind, facts in rows:

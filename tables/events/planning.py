@@ -14,7 +14,7 @@ from tables.core import limits
 from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id, find
 from tables.events.attendance import mark_visits
-from tables.events.entrants import move_up
+from tables.events.entrants import MOST_TENTHS, move_up
 from tables.events.fees import cancel_open_bills, fees_of
 from tables.events.lookup import listed, open_event
 from tables.events.reading import EventView, Progress, find_event, read_event
@@ -27,7 +27,6 @@ from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 
 MOST_MINUTES = 600
-MOST_TENTHS = 100_000
 USUAL_TIE_BREAKS = (TieBreak.TOPS, TieBreak.AVERAGE_PLACE, TieBreak.LATEST_ROUND)
 
 

@@ -10,6 +10,10 @@ from tables.models.imports import InUse
 ADULT_AGE = 18
 
 
+def is_minor(born: datetime.date, on: datetime.date) -> bool:
+    return (on.year - ADULT_AGE, on.month, on.day) < (born.year, born.month, born.day)
+
+
 class Member(HouseRecord):
     number = models.PositiveIntegerField()
     # Their id in the system that the house used before, if that was not a number.
@@ -69,10 +73,7 @@ class Member(HouseRecord):
         return bool(self.card_digest)
 
     def is_minor_on(self, date: datetime.date) -> bool:
-        born = self.born_on
-        return bool(
-            born and (date.year - ADULT_AGE, date.month, date.day) < (born.year, born.month, born.day)
-        )
+        return bool(self.born_on and is_minor(self.born_on, date))
 
     def is_known_adult_on(self, date: datetime.date) -> bool:
         return self.age_checked and not self.is_minor_on(date)

@@ -18,7 +18,7 @@ from tables.core.records import Id, find
 from tables.models import Admission, Day, Holding, Member, Plan, Visit
 from tables.models.sales import ItemKind
 from tables.plans.expiry import prepaid_leg
-from tables.plans.holdings import business_date, holdings_of
+from tables.plans.holdings import holdings_of, open_day_date
 from tables.prices.plans import plans_of, price_for
 from tables.prices.tax import rates_now
 from tables.sales.paying import Payment
@@ -165,7 +165,7 @@ def _on_plan(
         hourly = _timed(write, plan, since)
         hourly.tariff_terms = plan.tariff.terms
         return hourly
-    price = price_for(plan, member, business_date(write))
+    price = price_for(plan, member, open_day_date(write))
     upgraded = upgradable(current, price)
     admission = _timed(write, plan, min(since, upgraded.starts_at) if upgraded else since)
     admission.price, admission.follows = price, upgraded
@@ -178,7 +178,7 @@ def _on_holding(
     holding = find(holdings_of(write.house), holding_id)
     if holding.member_id != member.id:
         raise BadInput("not_theirs", _("That belongs to another member."), "holding")
-    _require_usable(holding, business_date(write))
+    _require_usable(holding, open_day_date(write))
     if any(one.holding_id == holding.id and not one.is_over(write.now) for one in current):
         message = _("%(name)s is already using %(plan)s for this visit.")
         raise Conflict("already_admitted", message % {"name": member.name, "plan": holding.name})

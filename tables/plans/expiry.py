@@ -8,7 +8,7 @@ from tables.books.income import LAPSED_TICKETS, PREPAID
 from tables.core.kinds import EntryKind
 from tables.models import Holding
 from tables.models.sales import ItemKind
-from tables.plans.holdings import business_date, unused_books
+from tables.plans.holdings import open_day_date, unused_books
 from tables.writing.path import Write
 
 
@@ -18,7 +18,7 @@ def prepaid_leg(holding: Holding, amount: int) -> Line:
 
 def review_expiry(write: Write) -> None:
     """Lapse the books that ended before the open day, and restore any that a wrong date made lapse."""
-    today = business_date(write)
+    today = open_day_date(write)
     for book in unused_books(write.house).filter(ends_on__lt=today):
         lines = [prepaid_leg(book, book.owed), Line(LAPSED_TICKETS, -book.owed)]
         write.post(EntryKind.LAPSE, lines, subject=book.id, facts={"amount": book.owed, "left": book.left})

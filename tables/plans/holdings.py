@@ -41,7 +41,7 @@ def unused_books(house: House) -> QuerySet[Holding]:
     return holdings_of(house).filter(state=Holding.State.ACTIVE, left__gt=0)
 
 
-def business_date(write: Write) -> datetime.date:
+def open_day_date(write: Write) -> datetime.date:
     date = write.require_open_day().date
     assert date
     return date
@@ -80,7 +80,7 @@ def sell_plan(
     member, plan = find_member(write, member_id), find(plans_of(write.house), plan_id)
     if not plan.is_held:
         raise BadInput("not_held", _("That plan is for one visit. Choose it at check-in."), "plan")
-    today = business_date(write)
+    today = open_day_date(write)
     starts_on = _checked_start(write, member, plan, starts_on, today)
     numbers = Holding.objects.filter(house=write.house).aggregate(last=Max("number", default=0))
     holding = Holding.objects.create(

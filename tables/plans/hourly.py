@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import TypeAdapter
 
 from rules.tariffs import Span, Stay, Terms, bill
+from tables.core.clock import to_minute
 from tables.models import Admission, Item, Tab, Visit
 from tables.models.sales import ItemKind
 from tables.plans.admitting import admissions_in
@@ -37,8 +38,8 @@ def time_used(visit: Visit, now: datetime.datetime) -> TimeUsed | None:
     hourly = next((one for one in admissions if one.is_hourly), None)
     if hourly is None:
         return None
-    start = _minute(hourly.starts_at)
-    spans: Sequence[Span] = [(start, max(start, min(_minute(visit.left_at or now), start + LONGEST)))]
+    start = to_minute(hourly.starts_at)
+    spans: Sequence[Span] = [(start, max(start, min(to_minute(visit.left_at or now), start + LONGEST)))]
     for other in admissions:
         if other is not hourly:
             spans = _without(spans, other)
@@ -72,12 +73,8 @@ def charge_time(write: Write, visit: Visit) -> None:
         charge(write, charges=[line], visit=visit)
 
 
-def _minute(moment: datetime.datetime) -> datetime.datetime:
-    return moment.replace(second=0, microsecond=0)
-
-
 def _without(spans: Sequence[Span], other: Admission) -> list[Span]:
-    begins, ends = _minute(other.starts_at), other.ends_at and _minute(other.ends_at)
+    begins, ends = to_minute(other.starts_at), other.ends_at and to_minute(other.ends_at)
     if ends and ends <= begins:
         return list(spans)
     before = [(start, min(end, begins)) for start, end in spans]

@@ -76,7 +76,7 @@ def set_stamp_card(
     write.details = {"stamps": stamps}
     coupons = Offer.objects.filter(house=write.house, kind=Offer.Kind.COUPON, is_retired=False)
     values = {"stamps": stamps, "coupon": find(coupons, coupon_id), "is_on": True}
-    since = write.day.date or write.now.astimezone(write.house.zone).date()
+    since = write.business_date
     StampCard.objects.update_or_create(
         house=write.house, defaults=values, create_defaults={**values, "since": since}
     )

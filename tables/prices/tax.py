@@ -23,7 +23,7 @@ def rates_on(house: House, date: datetime.date) -> TaxRates:
 
 
 def rates_now(write: Write) -> TaxRates:
-    return rates_on(write.house, _business_date(write))
+    return rates_on(write.house, write.business_date)
 
 
 class ChangedTaxRates(Saved):
@@ -39,7 +39,7 @@ def set_tax_rates(write: Write, *, starts_on: datetime.date, standard: int, redu
     limits.checked_number(reduced, "reduced", least=0, most=HIGHEST_RATE)
     if reduced > standard:
         raise BadInput("above_standard", _("The reduced rate cannot be above the standard rate."), "reduced")
-    today = _business_date(write)
+    today = write.business_date
     if not today <= starts_on <= today + FURTHEST_AHEAD:
         message = _("Choose a date from %(date)s, within ten years.") % {"date": today.isoformat()}
         raise BadInput("date_out_of_range", message, "starts_on")
@@ -59,12 +59,8 @@ def set_tax_rates(write: Write, *, starts_on: datetime.date, standard: int, redu
 )
 def withdraw_tax_rates(write: Write, *, rates_id: Id) -> Saved:
     change = find(TaxRates.objects.filter(house=write.house), rates_id)
-    if change.starts_on <= _business_date(write):
+    if change.starts_on <= write.business_date:
         raise Conflict("in_force", _("These rates have already taken effect. Enter new ones instead."))
     write.details = {"starts_on": change.starts_on, "standard": change.standard, "reduced": change.reduced}
     change.delete()
     return {"id": str(rates_id)}
-
-
-def _business_date(write: Write) -> datetime.date:
-    return write.day.date or write.now.astimezone(write.house.zone).date()

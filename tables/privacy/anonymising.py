@@ -79,7 +79,7 @@ def _warnings(write: Write, member: Member) -> list[str]:
     if kept := kept_for(write.house, member.account):
         message = _("Their balance of %(balance)s stays in the books, under their number alone.")
         warnings.append(message % {"balance": yen(kept)})
-    if held := current_holdings(member, write.day.date or write.now.astimezone(write.house.zone).date()):
+    if held := current_holdings(member, write.business_date):
         message = _("They still hold %(plans)s. It stays, under their number alone, until it ends.")
         warnings.append(message % {"plans": " / ".join(one.name for one in held)})
     if open_debts_of(member).exists():

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from rules.tariffs import Bill, Per, PriceLine, Share, Span, Stay, Terms, bill
+from tables.core.clock import to_minute
 from tables.models import House, Rental, Renter
 from tables.rentals.tariffs import LONGEST, terms_of
-from tables.rentals.times import to_minute
 from tables.sales.tabs import Charge
 
 PACK_NOTICE = timedelta(minutes=15)

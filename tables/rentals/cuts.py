@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from tables.books.undo_window import UNDO_WINDOW
 from tables.core import clock
+from tables.core.clock import to_minute
 from tables.core.records import one_or_none
 from tables.core.yen import yen
 from tables.models import AuditLine, Rental, Renter, Role
 from tables.rentals.billing import Meter, describe_length, rentals_of, whole_minutes
 from tables.rentals.tariffs import LONGEST
-from tables.rentals.times import to_minute
 from tables.writing.path import Write
 
 STAFF_MAY_CUT_MINUTES = 60

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from django.utils.translation import gettext as _
 
+from tables.core.clock import to_minute
 from tables.models import Day, Game, Rental, Table
 from tables.rentals.occupancy import occupancy_between, occupancy_of
-from tables.rentals.times import to_minute
 from tables.writing.path import Write
 
 _PLAYED = (Game.State.FINISHED, Game.State.ABANDONED)

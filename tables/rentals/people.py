@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from tables.core import limits
+from tables.core.clock import to_minute
 from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id, as_uuid, no_such_record
 from tables.models import Rental, Renter
@@ -14,7 +15,7 @@ from tables.rentals.cuts import measuring_cut
 from tables.rentals.group_bills import next_numbers
 from tables.rentals.running import post_shares, running_rental
 from tables.rentals.tariffs import MOST_PEOPLE, checked_class, terms_of
-from tables.rentals.times import now_or, require_past, to_minute
+from tables.rentals.times import now_or, require_past
 from tables.sales.tabs import paid_charges, release_person
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved

@@ -11,6 +11,7 @@ from tables.bookings.arrivals import note_arrival, undo_arrival
 from tables.bookings.diary import awaited_booking, bookings_of
 from tables.books.undo_window import require_undo_or_manager
 from tables.core import clock, limits
+from tables.core.clock import to_minute
 from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id, find
 from tables.floor.holds import booking_warnings, expected_stay
@@ -22,7 +23,7 @@ from tables.rentals.cuts import charged_since, measuring_cut
 from tables.rentals.group_bills import follow_rentals, leave_bill, next_numbers, others_on_bill
 from tables.rentals.overlaps import overlap_warnings
 from tables.rentals.tariffs import LONGEST, MOST_PEOPLE, checked_class, require_length, tariffs_of, terms_of
-from tables.rentals.times import bring_back, now_or, require_past, to_minute, unreached_start_warnings
+from tables.rentals.times import bring_back, now_or, require_past, unreached_start_warnings
 from tables.sales.tabs import (
     cancel_tab,
     checked_total,

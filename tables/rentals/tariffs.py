@@ -12,10 +12,10 @@ from pydantic import TypeAdapter
 from rules.errors import excerpt
 from rules.tariffs import DAYS, LATEST_CLOCK, MINUTES_IN_DAY, Band, Bill, PriceClass, Stay, Terms, bill
 from tables.core import limits
+from tables.core.clock import to_minute
 from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id, find
 from tables.models import House, Rental, Role, Tariff
-from tables.rentals.times import to_minute
 from tables.sales.tabs import MOST_CHARGES
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved

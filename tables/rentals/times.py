@@ -4,13 +4,10 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
+from tables.core.clock import to_minute
 from tables.core.errors import BadInput
 from tables.models import Rental
 from tables.writing.path import Write
-
-
-def to_minute(moment: datetime) -> datetime:
-    return moment.replace(second=0, microsecond=0)
 
 
 def now_or(write: Write, *earliest: datetime | None) -> datetime:

@@ -12,11 +12,11 @@ from ledger.models import Account, Leg
 from rules.plans import last_day
 from tables.core.records import by_id
 from tables.models import Day, Holding, House
+from tables.prices.plans import EXEMPT_MONTHS
 
 # An issuer with more than this unused on a base date, in all its houses, must notify and deposit half.
 LIMIT = 10_000_000
 BASE_DATES = ((3, 31), (9, 30))
-EXEMPT_MONTHS = 6
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from ledger.models import Leg
 from tables.core.errors import BadInput
+from tables.core.limits import checked_date
 from tables.days.dates import today_in
 from tables.models import Day, House
 
 MOST_DATES = 731
-YEARS = range(1990, 2200)
 
 
 @dataclass(frozen=True)
@@ -103,10 +103,8 @@ def pending_of(house: House) -> Pending | None:
 
 
 def checked_span(first: date, last: date, most: int | None = MOST_DATES) -> Span:
-    for field, day in (("first", first), ("last", last)):
-        if day.year not in YEARS:
-            message = _("Choose a date from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
-            raise BadInput("out_of_range", message, field)
+    checked_date(first, "first")
+    checked_date(last, "last")
     if last < first:
         raise BadInput("backwards", _("The last date is before the first."), "last")
     if most and Span(first, last).length > most:

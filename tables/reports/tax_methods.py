@@ -11,7 +11,6 @@ from tables.core import limits
 from tables.core.errors import BadInput
 from tables.core.records import one_or_none
 from tables.models import AccountingSettings, House, Role
-from tables.reports.spans import YEARS
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 
@@ -65,9 +64,8 @@ def set_accounting_settings(
     """The method holds from `starts_on`, or for all dates without one. It replaces any later change."""
     if tax_method not in TaxMethod.values:
         raise BadInput("unknown_choice", _("There is no such tax method."), "tax_method")
-    if starts_on and starts_on.year not in YEARS:
-        message = _("Choose a date from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
-        raise BadInput("out_of_range", message, "starts_on")
+    if starts_on:
+        limits.checked_date(starts_on, "starts_on")
     before = filing_of(write.house)
     month = before.first_month if first_month is None else first_month
     limits.checked_number(month, "first_month", most=12)

@@ -175,7 +175,7 @@ def _nothing_left(subject: Tab | Visit) -> Conflict:
 
 def _contents(write: Write, draft: Draft) -> Contents:
     settings, names = receipt_settings(write.house), method_names(write.house)
-    today = write.day.date or write.now.astimezone(write.house.zone).date()
+    today = write.business_date
     taxed = [line for line in draft.lines if line.sold.tag != ItemKind.TICKETS]
     return Contents(
         issuer=settings.issuer or write.house.name,

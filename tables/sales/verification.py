@@ -9,14 +9,13 @@ from django.utils.translation import gettext as _
 
 from ledger.accounts import Kind
 from ledger.models import Entry, Leg
-from tables.core.kinds import EntryKind
+from tables.core.kinds import BILL_KINDS, EntryKind
 from tables.models import Day, Item, Receipt, Tab
 from tables.sales.history import History, histories_of
 from tables.sales.parts import Part, sales_legs, unpaid_part
 from tables.sales.receipt_numbers import skipped_numbers
 from tables.sales.receipts import seal_of
 
-_BILLS = (EntryKind.SALE, EntryKind.REFUND)
 _BILLED = (Kind.SALES, Kind.DISCOUNTS, Kind.PREPAID)
 
 
@@ -34,7 +33,7 @@ def _tab_faults(day: Day) -> Iterator[str]:
     booked: dict[UUID, Counter[tuple[str, int | None]]] = defaultdict(Counter)
     earlier = [one.id for bill in histories for one in bill.entries if one.period_id != day.period_id]
     for these in (Q(period_id=day.period_id), Q(entry__in=earlier)):
-        legs = Leg.objects.filter(these, account__kind__in=_BILLED, entry__kind__in=_BILLS)
+        legs = Leg.objects.filter(these, account__kind__in=_BILLED, entry__kind__in=BILL_KINDS)
         for entry_id, tag, tax_rate, amount in legs.values_list("entry", "tag", "tax_rate", "amount"):
             booked[entry_id][tag, tax_rate] += amount
     faulty = [str(bill.tab.id) for bill in histories if not _matches(bill, booked)]

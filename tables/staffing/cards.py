@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from tables.core.clock import to_minute
 from tables.core.errors import Conflict
 from tables.models import House, TimeCard
 from tables.models.staffing import LONGEST_SHIFT
 
 
-def to_the_minute(moment: datetime) -> datetime:
-    return moment.astimezone(UTC).replace(second=0, microsecond=0)
+def utc_minute(moment: datetime) -> datetime:
+    return to_minute(moment.astimezone(UTC))
 
 
 def time_text(house: House, moment: datetime) -> str:

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from django.db.models.functions import Coalesce
 
 from tables.core import clock
+from tables.days.dates import today_in
 from tables.days.report import group_guests
 from tables.models import Day, House, RotaShift, Visit
 
@@ -36,7 +37,7 @@ def hours_of_week(house: House, first: date, shifts: Sequence[RotaShift]) -> dic
 
     Give the `shifts` from the day before the week to the day after it.
     """
-    today = clock.now().astimezone(house.zone).date()
+    today = today_in(house)
     guests = _minutes_by_hour(_stays(house, today))
     staff = _minutes_by_hour(
         (

@@ -8,14 +8,14 @@ from django.utils.translation import pgettext_lazy
 
 from rules.hours import MAX_BREAKS
 from tables.core import limits
+from tables.core.clock import clock_text
 from tables.core.errors import BadInput, Conflict
+from tables.core.limits import checked_date
 from tables.core.records import Id, find
 from tables.models import Role, TimeCard, TimeCardChange
 from tables.models.staffing import LONG_SHIFT, LONGEST_SHIFT, Break
-from tables.staffing.cards import open_cards, require_no_overlap, to_the_minute
+from tables.staffing.cards import open_cards, require_no_overlap, utc_minute
 from tables.staffing.people import find_worker
-from tables.staffing.rota import clock_text
-from tables.staffing.settings import checked_date
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 
@@ -75,8 +75,8 @@ def _set_times(
     write: Write, card: TimeCard, started_at: datetime, ended_at: datetime | None, breaks: Sequence[Break]
 ) -> None:
     checked_date(started_at.date(), "started_at")
-    card.started_at = start = to_the_minute(started_at)
-    card.ended_at = end = to_the_minute(ended_at) if ended_at else None
+    card.started_at = start = utc_minute(started_at)
+    card.ended_at = end = utc_minute(ended_at) if ended_at else None
     card.is_left_open = False
     for field, moment in (("started_at", start), ("ended_at", end)):
         if moment and moment > write.now:
@@ -107,7 +107,7 @@ def _require_still_at_work(write: Write, card: TimeCard) -> None:
 def _checked_breaks(card: TimeCard, given: Sequence[Break], now: datetime) -> list[Break]:
     if len(given) > MAX_BREAKS:
         raise BadInput("too_many", _("A shift has at most %(most)s breaks.") % {"most": MAX_BREAKS}, "breaks")
-    breaks = [(to_the_minute(start), to_the_minute(end) if end else None) for start, end in given]
+    breaks = [(utc_minute(start), utc_minute(end) if end else None) for start, end in given]
     breaks.sort(key=lambda pause: (pause[0], pause[1] or now))
     if any(end is None for _start, end in (breaks if card.ended_at else breaks[:-1])):
         raise BadInput("required", _("Enter when the break ended."), "breaks")

@@ -11,12 +11,12 @@ from tables.core.errors import BadInput
 from tables.core.records import Id
 from tables.days.dates import today_in
 from tables.models import House, RegisterEntry, Staff
+from tables.models.members import is_minor
 from tables.staffing.people import find_worker, require_wage_access, workers_of
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 
 YEARS_KEPT = 3
-ADULT_AGE = 18
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def set_register_entry(write: Write, *, staff_id: Id, particulars: Particulars) 
         raise BadInput("backwards", _("That is before their date of birth."), "hired_on")
     if given.left_on and given.hired_on and given.left_on < given.hired_on:
         raise BadInput("backwards", _("That is before they were hired."), "left_on")
-    if born and born != entry_of(staff).born_on and _age(born, today) < ADULT_AGE:
+    if born and born != entry_of(staff).born_on and is_minor(born, today):
         write.warn(_("By this date of birth they are under 18. Check it, and the law on employing minors."))
     RegisterEntry.objects.update_or_create(house=write.house, staff=staff, defaults=asdict(given))
     return saved(staff)
@@ -77,7 +77,3 @@ def _checked(given: Particulars) -> Particulars:
         duties=limits.checked_text(given.duties, "duties", most=200),
         payroll_code=limits.checked_text(given.payroll_code, "payroll_code", most=30),
     )
-
-
-def _age(born: date, day: date) -> int:
-    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))

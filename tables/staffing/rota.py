@@ -8,11 +8,13 @@ from django.utils.translation import pgettext_lazy
 
 from rules.tariffs import MINUTES_IN_DAY
 from tables.core import limits
+from tables.core.clock import clock_text
 from tables.core.errors import BadInput, Conflict
+from tables.core.limits import checked_date
 from tables.core.records import Id, find
 from tables.models import House, Role, RotaShift
 from tables.staffing.people import workers_of
-from tables.staffing.settings import WorkCalendar, checked_date
+from tables.staffing.settings import WorkCalendar
 from tables.writing.path import Write, use_case
 from tables.writing.results import Counted, Saved, saved
 
@@ -22,10 +24,6 @@ DAY, WEEK = timedelta(days=1), timedelta(days=7)
 def rota_between(house: House, first: date, last: date) -> QuerySet[RotaShift]:
     shifts = RotaShift.objects.filter(house=house, date__range=(first, last))
     return shifts.select_related("staff").order_by("date", "starts", "staff__name", "id")
-
-
-def clock_text(minutes: int) -> str:
-    return f"{minutes // 60}:{minutes % 60:02}"
 
 
 @use_case("plan_shift", pgettext_lazy("audit", "Added to the rota"), role=Role.MANAGER)

@@ -9,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 from rules.hours import WEEKLY_HOURS
 from tables.core import limits
 from tables.core.errors import BadInput
+from tables.core.limits import checked_date
 from tables.days.dates import today_in
 from tables.houses.administration import changes
 from tables.models import House, StaffingSettings
@@ -17,7 +18,6 @@ from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 
 LATEST_CUTOFF = 27
-YEARS = range(1990, 2200)
 
 
 class WorkCalendar:
@@ -43,13 +43,6 @@ class WorkCalendar:
         starts += [new.starts_on for old, new in pairwise(self._all) if old.cutoff_day != new.cutoff_day]
         following = min(start for start in starts if start > day)
         return max(start for start in starts if start <= day), following - timedelta(1)
-
-
-def checked_date(day: date, field: str) -> date:
-    if day.year not in YEARS:
-        message = _("Choose a date from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
-        raise BadInput("out_of_range", message, field)
-    return day
 
 
 @use_case(

@@ -14,7 +14,7 @@ from tables.core.records import Id, one_or_none
 from tables.houses.pins import staff_by_pin
 from tables.models import House, Staff, TimeCard
 from tables.models.staffing import LONG_SHIFT
-from tables.staffing.cards import open_cards, require_no_overlap, time_text, to_the_minute
+from tables.staffing.cards import open_cards, require_no_overlap, time_text, utc_minute
 from tables.staffing.people import find_worker
 from tables.writing.path import Caller, Write, use_case
 from tables.writing.results import Saved
@@ -68,7 +68,7 @@ def punch_with_pin(terminal: Caller, *, staff_id: Id, pin: str, punch: Punch) ->
 
 @use_case("punch_clock", pgettext_lazy("audit", "Used the time clock"))
 def punch_clock(write: Write, *, staff_id: Id, punch: Punch) -> Punched:
-    staff, now = find_worker(write.house, staff_id), to_the_minute(write.now)
+    staff, now = find_worker(write.house, staff_id), utc_minute(write.now)
     if staff != write.staff:
         raise Forbidden("forbidden", _("Each person uses the time clock with their own PIN."))
     card = running_card(staff)

@@ -9,10 +9,10 @@ from django.utils.translation import pgettext_lazy
 
 from tables.core import limits
 from tables.core.errors import Conflict, Forbidden
+from tables.core.limits import checked_date
 from tables.core.records import Id, find
 from tables.models import House, Role, Staff, Wage
 from tables.staffing.people import find_worker, require_wage_access
-from tables.staffing.settings import checked_date
 from tables.writing.path import Topic, Write, use_case
 from tables.writing.results import Saved, saved
 

@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 from uuid import UUID
@@ -87,6 +87,11 @@ class Write:
     @property
     def staff(self) -> Staff:
         return self.caller.staff
+
+    @property
+    def business_date(self) -> date:
+        """The open day's date, or today's while the shop is closed."""
+        return self.day.date or self.now.astimezone(self.house.zone).date()
 
     def require(self, role: Role, why: str | None = None) -> None:
         if self.staff.holds(role):

@@ -26,8 +26,7 @@ from parlor.api.views import Call
 from rules.plans import SpecialPrice
 from tables import models
 from tables.core.records import find
-from tables.days.dates import today_in
-from tables.days.opening import current_day
+from tables.days.opening import business_date
 from tables.floor.visits import visits_of
 from tables.games.admissions import admit
 from tables.games.perks import redeem_stamps
@@ -247,7 +246,7 @@ def list_admissions(call: Call, visit_id: UUID) -> object:
 @routes.pages("dues/", Due)
 def list_dues(call: Call) -> object:
     """Unpaid dues, oldest first"""
-    date = current_day(call.house).date or today_in(call.house)
+    date = business_date(call.house)
     return call.page(
         [
             {

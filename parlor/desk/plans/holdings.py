@@ -21,10 +21,9 @@ from parlor.web.fields import TypedDateField
 from parlor.wording.money import money
 from parlor.wording.plans import ICONS, describe_hours
 from tables.core.records import find
-from tables.days.dates import today_in
-from tables.days.opening import current_day
+from tables.days.opening import business_date, current_day
 from tables.members.search import members_of
-from tables.models import Holding, House, Member, Plan
+from tables.models import Holding, Member, Plan
 from tables.plans.dues import NOTICE, set_renewal, unpaid_dues
 from tables.plans.holdings import SoldPlan, holdings_of, refund_holding, refundable, sell_plan
 from tables.prices.plans import plans_of, price_for
@@ -33,10 +32,6 @@ from tables.sales.refunds import Refund
 from tables.writing.path import Caller
 
 MOST_USES_SHOWN = 40
-
-
-def desk_date(house: House) -> datetime.date:
-    return current_day(house).date or today_in(house)
 
 
 class SellForm(CounterForm[SoldPlan]):
@@ -50,7 +45,7 @@ class SellForm(CounterForm[SoldPlan]):
 
     def __init__(self, request: StaffRequest, member: Member) -> None:
         super().__init__(request)
-        self.member, date = member, desk_date(request.house)
+        self.member, date = member, business_date(request.house)
         self.plans = {str(plan.id): plan for plan in plans_of(self.house) if plan.is_held}
         self.plan_buttons = [
             PlanButton(key, plan.name, money(price_for(plan, member, date)), ICONS[plan.kind])
@@ -111,7 +106,7 @@ def holding_dialog(request: StaffRequest, holding: UUID) -> HttpResponse:
     context = {
         "holding": held,
         "refundable": refundable(held),
-        "has_ended": held.ends_on < desk_date(request.house),
+        "has_ended": held.ends_on < business_date(request.house),
         "uses": uses.order_by("-entry__number")[:MOST_USES_SHOWN],
     }
     return show_dialog(request, "desk/plans/holding.html", context)
@@ -155,7 +150,7 @@ def renewal(request: StaffRequest, holding: UUID, renews: bool) -> HttpResponse:
 
 @staff_page()
 def dues(request: StaffRequest) -> HttpResponse:
-    date = desk_date(request.house)
+    date = business_date(request.house)
     every = unpaid_dues(request.house, date, ahead=NOTICE)
     unpaid = [due for due in every if due.is_billed or due.due_on <= date]
     context = {

@@ -5,9 +5,9 @@ from typing import Any
 from django import template
 from django.db.models import Exists, OuterRef
 
-from parlor.desk.plans.holdings import desk_date
 from parlor.wording.plans import ICONS, holding_note
 from tables.core import clock
+from tables.days.opening import business_date
 from tables.games.perks import has_use_for_coupon
 from tables.models import Holding, Member, Tab, Visit
 from tables.plans.admitting import admissions_in
@@ -50,7 +50,7 @@ def member_plans(context: template.Context, member: Member) -> dict[str, Any]:
     house = context["request"].house
     held = list(Holding.objects.filter(member=member).select_related("plan").order_by("-number"))
     is_on = house.features.plans
-    date = desk_date(house) if held else None
+    date = business_date(house) if held else None
     current = [
         one
         for one in held

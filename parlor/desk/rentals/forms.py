@@ -17,7 +17,7 @@ from parlor.wording.money import money
 from parlor.wording.rentals import explain, tariff_choice
 from rules.tariffs import Terms
 from tables.books.undo_window import UNDO_WINDOW
-from tables.core.clock import latest_at
+from tables.core.clock import latest_at, to_minute
 from tables.core.errors import Refusal
 from tables.models import Rental, Renter
 from tables.models.sales import ItemKind
@@ -25,7 +25,6 @@ from tables.rentals import people, running
 from tables.rentals.billing import Meter, renter_name
 from tables.rentals.group_bills import others_on_bill
 from tables.rentals.tariffs import tariffs_of, terms_of
-from tables.rentals.times import to_minute
 from tables.sales.tabs import items_of
 from tables.writing.path import Caller
 from tables.writing.results import UseCaseResult

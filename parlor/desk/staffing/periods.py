@@ -9,12 +9,13 @@ from django.core.exceptions import BadRequest
 
 from parlor.web.access import StaffRequest
 from parlor.web.fields import parse_date
+from tables.core.limits import YEARS
 from tables.days.dates import today_in
 from tables.models import RotaShift
 from tables.reports.spans import Span
 from tables.staffing.people import workers_of
 from tables.staffing.rota import rota_between
-from tables.staffing.settings import YEARS, WorkCalendar
+from tables.staffing.settings import WorkCalendar
 
 
 @dataclass(frozen=True)

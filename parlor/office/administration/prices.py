@@ -14,7 +14,7 @@ from parlor.office.administration.actions import ButtonForm, saving_dialog, savi
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import ClockField, MoneyField, NumberField
 from parlor.web.forms import ActionForm
-from parlor.wording.rentals import describe_clock
+from tables.core.clock import clock_text
 from tables.core.records import find
 from tables.models import House, Offer, Role
 from tables.prices.deposits import set_class_deposit
@@ -73,7 +73,7 @@ class PoliciesForm(ActionForm[Saved]):
     def __init__(self, request: StaffRequest) -> None:
         policies = {field.name: getattr(request.house, field.name) for field in fields(Policies)}
         self.policies = policies
-        hours = {name: describe_clock(policies[name]) for name in _HOURS if policies[name] is not None}
+        hours = {name: clock_text(policies[name]) for name in _HOURS if policies[name] is not None}
         super().__init__(request, initial={**policies, **hours})
         self.group_titles = dict.fromkeys(
             _HOURS, _("Only for games that start within these hours (optional)")

@@ -17,7 +17,7 @@ from parlor.wording import staffing
 from parlor.wording.features import FEATURE_WORDS
 from parlor.wording.money import money
 from parlor.wording.rankings import MEASURES
-from parlor.wording.rentals import describe_clock
+from tables.core.clock import clock_text
 from tables.core.features import HouseKind
 from tables.core.kinds import Discount
 from tables.days.blind import set_count_settings
@@ -211,7 +211,7 @@ class Details:
         if key in SUMS and isinstance(value, int):
             return money(value)
         if key in ("free_from", "free_until") and isinstance(value, int):
-            return describe_clock(value)
+            return clock_text(value)
         if key.endswith("_at") and isinstance(value, str):
             value = datetime.fromisoformat(value)
         return cell_text(CHOICES.get(key, {}).get(str(value), value)) or "–"

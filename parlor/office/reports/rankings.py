@@ -19,12 +19,13 @@ from rules.rankings.ranking import LONGEST_RUN, PERCENTAGES, Measure, Ranking
 from rules.rankings.ranking import Row as RankedRow
 from tables.core import limits
 from tables.core.errors import BadInput
+from tables.core.limits import YEARS
 from tables.kiosks.rankings import shown_measures, usual_least_games
 from tables.kiosks.settings import settings_of
 from tables.members.rankings import MOST_GAMES, public_names, ranking_of
 from tables.members.record import first_game_date, rule_sets_of
 from tables.models import Member, Staff
-from tables.reports.spans import YEARS, Span
+from tables.reports.spans import Span
 
 # More than a house has players, so that one print has them all.
 PAGE_ROWS = 2000

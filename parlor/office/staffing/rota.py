@@ -16,6 +16,7 @@ from parlor.office.staffing.access import show
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import ClockField
 from parlor.web.forms import ActionForm
+from tables.core.clock import clock_text
 from tables.core.records import find
 from tables.models import Role, RotaShift, Staff
 from tables.staffing import rota
@@ -38,7 +39,7 @@ class ShiftForm(ActionForm[Saved]):
         like = (
             shift or RotaShift.objects.filter(staff=person, date__lte=day).order_by("date", "starts").last()
         )
-        times = {name: rota.clock_text(getattr(like, name)) for name in self.base_fields} if like else {}
+        times = {name: clock_text(getattr(like, name)) for name in self.base_fields} if like else {}
         # Times that are only suggested are callables, so that a change in them does not stop the form.
         super().__init__(request, initial=times if shift else {n: partial(str, t) for n, t in times.items()})
         self.person, self.day, self.shift = person, day, shift

@@ -21,6 +21,7 @@ from parlor.web.fields import MoneyField
 from parlor.web.forms import ActionForm
 from parlor.wording.books import MEASURES
 from parlor.wording.staffing import TOTALS, shift_time
+from tables.core.clock import clock_text
 from tables.models import Role, Staff
 from tables.reports.spans import Span
 from tables.reports.staff_money import StaffMoney, staff_money
@@ -28,7 +29,6 @@ from tables.staffing.advances import pay_advance
 from tables.staffing.cards import cards_lacking_clock_out
 from tables.staffing.people import find_worker, sees_wages
 from tables.staffing.register import entries_of
-from tables.staffing.rota import clock_text
 from tables.staffing.time_sheets import TimeSheet, time_sheets, total_cost
 from tables.staffing.wages import Wages
 from tables.writing.blind_counts import counts_blind

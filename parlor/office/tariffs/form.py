@@ -13,9 +13,10 @@ from parlor.desk.rentals.moments import moment_in, today
 from parlor.web.access import StaffRequest
 from parlor.web.fields import ClockField, MoneyField, NumberField, TypedDateField, TypedTimeField
 from parlor.web.forms import ActionForm
-from parlor.wording.rentals import DAY_NAMES, PER, describe_clock, explain
+from parlor.wording.rentals import DAY_NAMES, PER, explain
 from rules.tariffs import MINUTES_IN_DAY, Band, Pack, Per, PriceClass, Terms
 from rules.tariffs.ceiling import excess_of
+from tables.core.clock import clock_text
 from tables.core.errors import BadInput
 from tables.models import Tariff
 from tables.prices.tax import rates_on
@@ -197,7 +198,7 @@ class TariffForm(ActionForm[Saved]):
 def _as_typed(tariff: Tariff) -> dict[str, Any]:
     typed = {"name": tariff.name, **asdict(tariffs.terms_of(tariff))}
     for band in typed["bands"]:
-        band["from"], band["to"] = describe_clock(band.pop("start")), describe_clock(band.pop("end"))
+        band["from"], band["to"] = clock_text(band.pop("start")), clock_text(band.pop("end"))
     for kind in NEEDED:
         for index, row in enumerate(typed.pop(kind)):
             typed |= {f"{kind}.{index}.{column}": value for column, value in row.items()}

@@ -15,7 +15,6 @@ from tables.days.changes import CASH, Change
 ON_ACCOUNT = "account:"
 # The entries whose movements have `fees`, and those of a bill.
 GAMES = (EntryKind.RESULT, EntryKind.ABANDON, EntryKind.FEES_AHEAD)
-BILLS = (EntryKind.SALE, EntryKind.REFUND)
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from tables.core.kinds import BILL_KINDS
 from tables.core.kinds import EntryKind as Kind
 from tables.days.changes import CASH, Change, is_cashless
 from tables.days.diagnosis.entry_slips import KITS, WITH_PEOPLE
-from tables.days.diagnosis.evidence import (
-    BILLS,
-    ON_ACCOUNT,
-    Evidence,
-    Movement,
-    Occasion,
-    Payment,
-    share_of_one,
-)
+from tables.days.diagnosis.evidence import ON_ACCOUNT, Evidence, Movement, Occasion, Payment, share_of_one
 from tables.days.diagnosis.figures import mistypings
 from tables.days.diagnosis.kinds import Cause
 from tables.days.diagnosis.slips import Figure, Slip, slip_at
 
 # The desk chooses how these are paid.
-AT_THE_TILL = (*BILLS, Kind.CHECKOUT, Kind.ACCOUNT_PAYMENT)
+AT_THE_TILL = (*BILL_KINDS, Kind.CHECKOUT, Kind.ACCOUNT_PAYMENT)
 # These are cash unless the house allows more, although a guest may hold out a card.
 DEPOSITS = (*KITS, Kind.TOP_UP)
 # How often a sum that is counted out by hand is off by each amount.
@@ -159,7 +152,7 @@ def _chance_of_another_method(movement: Movement, evidence: Evidence) -> float:
 
 
 def _payments(movement: Movement) -> tuple[Payment, ...]:
-    if movement.payments or movement.kind in BILLS:
+    if movement.payments or movement.kind in BILL_KINDS:
         return movement.payments
     if cashless := [Payment(*pair) for pair in movement.change.amounts if is_cashless(pair[0])]:
         return tuple(cashless)

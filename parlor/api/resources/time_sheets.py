@@ -1,8 +1,8 @@
-"""The time clock, time sheets, wages, advances, the rota and the staff register."""
+"""The time clock, time sheets, and how hours are counted."""
 
 import datetime
 from dataclasses import asdict
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from pydantic import Field
@@ -19,35 +19,30 @@ from parlor.api.bodies import (
     Output,
     Query,
     Reason,
-    StrictBool,
 )
-from parlor.api.resources.visits import Posted
 from parlor.api.routes import CREATED, Routes
 from parlor.api.views import Call
 from rules.hours import MAX_BREAKS
+from tables.core.limits import checked_date
 from tables.days.dates import today_in
-from tables.models import TimeCard, Wage
+from tables.models import TimeCard
 from tables.reports.spans import Span
 from tables.reports.staff_money import staff_money
-from tables.staffing import mending, people, register, rota, settings, wages
-from tables.staffing.advances import pay_advance
+from tables.staffing import mending, people, settings, wages
 from tables.staffing.cards import open_cards
-from tables.staffing.demand import hours_of_week
 from tables.staffing.time_clock import Punch, punch_with_pin
 from tables.staffing.time_sheets import SheetDay, time_sheets
 from tables.writing.blind_counts import counts_blind
 
 routes = Routes("Staffing")
 CARD = "time-cards/<uuid:card_id>/"
-PLANNED = "rota/<uuid:planned_id>/"
-MINUTES = "Minutes after the date's midnight, so 1560 is 2:00 on the next morning."
 
 
 class StaffingDate(Query):
     date: Date | None = Field(None, description="Any date of the month or week. Today unless given.")
 
     def date_in(self, call: Call) -> datetime.date:
-        return settings.checked_date(self.date or today_in(call.house), "date")
+        return checked_date(self.date or today_in(call.house), "date")
 
 
 class NewPunch(Body):
@@ -74,59 +69,11 @@ class NewTimeCard(CardTimes):
     staff_id: Id = Field(alias="staff")
 
 
-class NewWage(Body):
-    staff_id: Id = Field(alias="staff")
-    hourly: Integer
-    starts_on: Date
-
-
-class WageAccessChange(Body):
-    is_named: StrictBool
-
-
-class NewAdvance(Body):
-    staff_id: Id = Field(alias="staff")
-    amount: Integer
-    note: str = ""
-
-
 class HoursCounting(Body):
     weekly_hours: Integer
     week_starts: Integer = Field(description="From Monday as 0.")
     cutoff_day: Integer | None = Field(None, description="The month's last day unless given.")
     starts_on: Date | None = Field(None, description="The first day of this month's sheet unless given.")
-
-
-class RegisterParticulars(Body):
-    legal_name: str = ""
-    address: str = ""
-    sex: Literal["female", "male", ""] = ""
-    born_on: Date | None = None
-    hired_on: Date | None = None
-    left_on: Date | None = None
-    duties: str = ""
-    payroll_code: str = ""
-
-    def arguments(self) -> dict[str, Any]:
-        return {"particulars": register.Particulars(**dict(self))}
-
-
-class PlannedTimes(Body):
-    starts: Integer = Field(description=MINUTES)
-    ends: Integer = Field(description=MINUTES)
-
-
-class NewPlannedShift(PlannedTimes):
-    staff_id: Id = Field(alias="staff")
-    date: Date
-
-
-class RotaCopy(Body):
-    week: Date = Field(description="Any date of the week to fill.")
-
-
-class ShiftsCopied(Output):
-    count: int
 
 
 class PunchRecorded(Identified):
@@ -203,48 +150,10 @@ class TimeSheets(Output):
     sheets: list[TimeSheetRow]
 
 
-class WageRow(Identified):
-    staff: UUID
-    starts_on: datetime.date
-    hourly: int
-    is_withdrawn: bool
-
-
-class RegisterRow(Named):
-    legal_name: str
-    address: str
-    sex: str
-    born_on: datetime.date | None
-    hired_on: datetime.date | None
-    left_on: datetime.date | None
-    duties: str
-    payroll_code: str
-
-
 class StaffingTerms(Output):
     weekly_hours: int
     week_starts: int
     cutoff_day: int | None
-
-
-class PlannedShift(Identified):
-    staff: UUID
-    date: datetime.date
-    starts: int = Field(description=MINUTES)
-    ends: int = Field(description=MINUTES)
-
-
-class RotaHour(Output):
-    date: datetime.date
-    hour: int
-    guests_tenths: int | None = Field(description="The mean of the last four weeks, if there is one.")
-    staff_tenths: int
-
-
-class RotaWeek(Output):
-    first: datetime.date
-    shifts: list[PlannedShift]
-    hours: list[RotaHour]
 
 
 def _times(card: TimeCard) -> dict[str, Any]:
@@ -320,75 +229,15 @@ def get_time_sheets(call: Call, query: StaffingDate) -> object:
     return {"first": first, "last": last, "sheets": sheets}
 
 
-@routes.pages("wages/", WageRow)
-def list_wages(call: Call) -> object:
-    """Hourly wages, latest first"""
-    people.require_wage_access(call.caller.staff)
-    rows = Wage.objects.filter(house=call.house).order_by("-starts_on", "-set_at", "id")
-    return call.page(rows.values(*WageRow.model_fields))
-
-
-@routes.pages("staff-register/", RegisterRow)
-def list_staff_register(call: Call) -> object:
-    """The staff register"""
-    people.require_wage_access(call.caller.staff)
-    names = RegisterParticulars.model_fields
-    return call.page(
-        [
-            {"id": one.staff_id, "name": one.staff.name, **{name: getattr(one, name) for name in names}}
-            for one in register.entries_of(call.house)
-        ]
-    )
-
-
 @routes.get("staffing-settings/", StaffingTerms, query=StaffingDate)
 def get_staffing_settings(call: Call, query: StaffingDate) -> object:
     """How hours are counted on a date"""
     return settings.WorkCalendar(call.house).on(query.date_in(call))
 
 
-@routes.get("rota/", RotaWeek, query=StaffingDate)
-def get_rota(call: Call, query: StaffingDate) -> object:
-    """A week's rota, and the usual guests at each hour"""
-    first = settings.WorkCalendar(call.house).week_start(query.date_in(call))
-    shifts = list(rota.rota_between(call.house, first - rota.DAY, first + rota.WEEK))
-    return {
-        "first": first,
-        "shifts": [
-            {"id": one.id, "staff": one.staff_id, "date": one.date, "starts": one.starts, "ends": one.ends}
-            for one in shifts
-            if first <= one.date < first + rota.WEEK
-        ],
-        "hours": [
-            {"date": day, "hour": one.hour, "guests_tenths": one.guests, "staff_tenths": one.staff}
-            for day, hours in hours_of_week(call.house, first, shifts).items()
-            for one in hours
-        ],
-    }
-
-
 routes.action("time-cards/", mending.add_time_card, NewTimeCard, Identified, "Add a shift", status=CREATED)
 routes.action(CARD, mending.mend_time_card, CardTimes, Identified, "Correct a shift", method="put")
 routes.action(f"{CARD}void/", mending.void_time_card, Reason, Identified, "Void a shift")
-routes.action("advances/", pay_advance, NewAdvance, Posted, "Pay an advance in cash", status=CREATED)
-routes.action("wages/", wages.set_wage, NewWage, Identified, "Set a wage from a date", status=CREATED)
-routes.action("wages/<uuid:wage_id>/withdraw/", wages.withdraw_wage, Body, Identified, "Withdraw a wage")
-routes.action(
-    "wage-access/<uuid:staff_id>/",
-    people.set_wage_access,
-    WageAccessChange,
-    Identified,
-    "Choose who sees wages",
-    method="put",
-)
-routes.action(
-    "staff-register/<uuid:staff_id>/",
-    register.set_register_entry,
-    RegisterParticulars,
-    Identified,
-    "Replace a person's entry",
-    method="put",
-)
 routes.action(
     "staffing-settings/",
     settings.set_staffing_settings,
@@ -397,9 +246,5 @@ routes.action(
     "Change how hours are counted",
     method="put",
 )
-routes.action("rota/", rota.plan_shift, NewPlannedShift, Identified, "Add to the rota", status=CREATED)
-routes.action("rota/copy/", rota.copy_rota, RotaCopy, ShiftsCopied, "Copy the week before")
-routes.action(PLANNED, rota.change_planned_shift, PlannedTimes, Identified, "Change its times", method="put")
-routes.action(f"{PLANNED}remove/", rota.remove_planned_shift, Body, Identified, "Take it off the rota")
 
 urlpatterns = routes.urlpatterns()
