@@ -7,7 +7,7 @@ from random import Random
 from parlor.demo.day import ZONE, Hours
 from parlor.demo.house import SampleHouse
 from tables.models import RegisterEntry, RotaShift, Staff, TimeCard, Wage
-from tables.staffing.mending import mend_time_card
+from tables.staffing.corrections import mend_time_card
 
 MINUTE = timedelta(minutes=1)
 CLERKS_WAGE, MANAGERS_WAGE = 1250, 1500

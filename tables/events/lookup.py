@@ -45,5 +45,5 @@ def require_done(view: EventView, before: int) -> None:
         )
 
 
-def listed(entrants: list[Entrant]) -> str:
+def joined_names(entrants: list[Entrant]) -> str:
     return " / ".join(entrant.name for entrant in entrants)

@@ -16,7 +16,7 @@ from tables.core.records import Id, find
 from tables.events.attendance import mark_visits
 from tables.events.entrants import MOST_TENTHS, move_up
 from tables.events.fees import cancel_open_bills, fees_of
-from tables.events.lookup import listed, open_event
+from tables.events.lookup import joined_names, open_event
 from tables.events.reading import EventView, Progress, find_event, read_event
 from tables.events.rules_copy import copy_rules
 from tables.events.seating import clear_seating, redraw
@@ -121,7 +121,8 @@ def cancel_event(write: Write, *, event_id: Id) -> Saved:
     fees = fees_of(view)
     if paid := [entrant for number, entrant in view.entrants.items() if fees[number].kept]:
         write.warn(
-            _("Entry fees are not refunded by this. Still to refund: %(names)s") % {"names": listed(paid)}
+            _("Entry fees are not refunded by this. Still to refund: %(names)s")
+            % {"names": joined_names(paid)}
         )
     cancel_open_bills(write, list(view.entrants.values()))
     return _set_state(view.event, Event.State.CANCELLED)

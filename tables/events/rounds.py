@@ -12,7 +12,7 @@ from tables.core.records import Id
 from tables.events.attendance import bring_in, mark_visits
 from tables.events.fees import FeeState, fees_of
 from tables.events.free_tables import free_tables
-from tables.events.lookup import listed, open_event, require_done, round_of, round_to_come
+from tables.events.lookup import joined_names, open_event, require_done, round_of, round_to_come
 from tables.events.reading import EventView, Progress, RoundView, TableView, read_event
 from tables.events.rules_copy import copy_rules
 from tables.events.seating import is_outdated
@@ -115,7 +115,9 @@ def _start_warnings(write: Write, view: EventView, round: RoundView) -> list[str
     if round.number == 1:
         fees = fees_of(view)
         if unpaid := [one for one in view.entered if fees[one.number].state == FeeState.DUE]:
-            warnings.append(_("These have not paid the entry fee: %(names)s") % {"names": listed(unpaid)})
+            warnings.append(
+                _("These have not paid the entry fee: %(names)s") % {"names": joined_names(unpaid)}
+            )
         if write.day.date and write.day.date < view.event.date:
             warnings.append(_("This event is planned for a later day."))
     elif lost := [table.name for table in view.rounds[round.number - 2].tables if table.is_lost]:

@@ -14,7 +14,7 @@ from rules.draws.winds import Table
 from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id
 from tables.events.free_tables import prefer_free_tables
-from tables.events.lookup import listed, open_event, require_done, round_to_come
+from tables.events.lookup import joined_names, open_event, require_done, round_to_come
 from tables.events.reading import EventView, RoundView, events_of, read_event, read_events
 from tables.models import Entrant, Event, Pairing, Round, RoundTable, SeasonPlayer
 from tables.writing.path import Write, use_case
@@ -41,7 +41,7 @@ def draw_seating(write: Write, *, event_id: Id, again: bool = False) -> Seated:
         raise Conflict("already_seated", _("Round %(number)s is already seated.") % {"number": first.number})
     if first.record.needs_standings:
         require_done(view, before=first.number)
-    players = field_of(view, first)
+    players = players_in(view, first)
     if len(players) < view.seats:
         message = _("A table needs %(seats)s players. Add entrants, or staff to fill the seats.")
         raise Conflict("too_few", message % {"seats": view.seats})
@@ -53,7 +53,7 @@ def draw_seating(write: Write, *, event_id: Id, again: bool = False) -> Seated:
     write.require_confirmation()
     clear_seating(view.to_come)
     prefer_free_tables(write, view, len(players) // view.seats)
-    return _seated(view.event, _seat(view, _run_from(view, first), players, keep=False))
+    return _seated(view.event, _seat(view, _drawn_together(view, first), players, keep=False))
 
 
 @use_case("seat_round", pgettext_lazy("audit", "Seated a round by hand"))
@@ -77,7 +77,7 @@ def seat_round(write: Write, *, event_id: Id, round: int, tables: Sequence[Seque
         )
     resting = [] if chosen.record.cut_to else [one for one in view.still_in if one.number not in players]
     if len(resting) >= view.seats:
-        write.warn(_("These will sit out: %(names)s") % {"names": listed(resting)})
+        write.warn(_("These will sit out: %(names)s") % {"names": joined_names(resting)})
     seating = drawing.Round(tuple(map(tuple, tables)), tuple(sorted(one.number for one in resting)))
     _store(chosen, seating, [])
     return _seated(view.event, [round])
@@ -109,8 +109,8 @@ def redraw(write: Write, event: Event) -> None:
     number = view.to_come[0].number
     while number <= len(view.rounds):
         first = view.rounds[number - 1]
-        run = list(takewhile(lambda round: round.tables, _run_from(view, first)))
-        players = field_of(view, first)
+        run = list(takewhile(lambda round: round.tables, _drawn_together(view, first)))
+        players = players_in(view, first)
         if len(players) < view.seats:
             clear_seating(view.rounds[number - 1 :])
             return
@@ -126,7 +126,7 @@ def clear_seating(rounds: Sequence[RoundView]) -> None:
     Round.objects.filter(pk__in=[record.pk for record in records]).update(byes=[], seated_from=[])
 
 
-def field_of(view: EventView, round: RoundView) -> list[int]:
+def players_in(view: EventView, round: RoundView) -> list[int]:
     """Who is in a round, best first. Staff join only if there are enough of them to complete a table."""
     # Until it starts, a cut has not yet removed anyone from the standings.
     cuts = [one.record.cut_to for one in view.to_come if one.number <= round.number and one.record.cut_to]
@@ -139,7 +139,7 @@ def field_of(view: EventView, round: RoundView) -> list[int]:
 def is_outdated(view: EventView, round: RoundView) -> bool:
     """Whether the round was seated from standings that a correction or a penalty has changed since."""
     seated_from = round.record.seated_from
-    return bool(seated_from) and not round.has_started and seated_from != field_of(view, round)
+    return bool(seated_from) and not round.has_started and seated_from != players_in(view, round)
 
 
 def clashes(view: EventView) -> list[tuple[int, Entrant, Entrant]]:
@@ -154,7 +154,7 @@ def clashes(view: EventView) -> list[tuple[int, Entrant, Entrant]]:
     ]
 
 
-def season_tables(view: EventView) -> list[Table]:
+def _met_in_season(view: EventView) -> list[Table]:
     """Who has met on the season's other days, by their numbers in this event."""
     event = view.event
     if event.season_id is None:
@@ -173,7 +173,7 @@ def season_tables(view: EventView) -> list[Table]:
     ]
 
 
-def _run_from(view: EventView, first: RoundView) -> list[RoundView]:
+def _drawn_together(view: EventView, first: RoundView) -> list[RoundView]:
     """The rounds that are drawn together with this one."""
     if first.record.method != Round.Method.DRAWN:
         return [first]
@@ -199,7 +199,7 @@ def _seat(view: EventView, rounds: list[RoundView], players: list[int], *, keep:
         return drawing.draw_rounds(sorted(own), len(rounds), conditions, seed, theirs)
 
     if first.record.method == Round.Method.HAND:
-        seatings = [_mended(planned[0] if keep else drawing.Round(()), sorted(players), view.seats)]
+        seatings = [_refilled(planned[0] if keep else drawing.Round(()), sorted(players), view.seats)]
     else:
         seatings = by_division(draw, players, _conditions(view, first), _divisions(view, first))
     for round, seating in zip(rounds, seatings, strict=True):
@@ -207,8 +207,8 @@ def _seat(view: EventView, rounds: list[RoundView], players: list[int], *, keep:
     return [round.number for round in rounds]
 
 
-def _mended(seating: drawing.Round, players: list[int], seats: int) -> drawing.Round:
-    """Seating by hand keeps its places. Free ones go to those who have none, and then to the last table's."""
+def _refilled(seating: drawing.Round, players: list[int], seats: int) -> drawing.Round:
+    """Keep a seating made by hand. Empty seats go to players without one, including a dropped table's."""
     places = [player if player in players else 0 for table in seating.tables for player in table]
     size = len(players) - len(players) % seats
     places = places[:size] + [0] * (size - len(places))
@@ -221,7 +221,7 @@ def _conditions(view: EventView, first: RoundView) -> Conditions:
     return Conditions(
         seats=view.seats,
         played=[_as_drawn(round) for round in view.rounds[: first.number - 1] if round.tables],
-        met=season_tables(view),
+        met=_met_in_season(view),
         apart=_apart(view),
         stays={
             number: one.stays_at - 1

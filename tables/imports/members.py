@@ -16,12 +16,12 @@ from django.utils.translation import pgettext_lazy
 from tables.core.errors import BadInput, Conflict, Refusal
 from tables.days.dates import today_in
 from tables.imports import storing
+from tables.imports.baselines import Baseline, baseline_of
 from tables.imports.findings import BadRows, Findings, TooManyProblems
 from tables.imports.matching import Answers, Matching, Question
 from tables.imports.member_rows import Known, MemberRow, known_members
 from tables.imports.memory import Memory, Trace, store_traces
 from tables.imports.openings import Openings, post_openings
-from tables.imports.stamps import Stamp, stamp_of
 from tables.models import House, Import, Member, Role
 from tables.writing.path import Caller, Topic, Write, use_case
 
@@ -35,7 +35,7 @@ class MemberPlan:
     matching: Matching
     # Opening balances for existing members, where they were never posted or were reversed.
     late_balances: dict[str, int]
-    stamp: Stamp
+    baseline: Baseline
 
     @property
     def outcome(self) -> tuple[object, ...]:
@@ -63,7 +63,7 @@ def plan_members(
     house: House, rows: Sequence[MemberRow], findings: Findings, digest: str, answers: Answers
 ) -> MemberPlan:
     """Sort the rows into new members, known ones and questions. Those that conflict go to `findings`."""
-    today, stamp = today_in(house), stamp_of(house)
+    today, baseline = today_in(house), baseline_of(house)
     sound = []
     for row in rows:
         if row.born_on and row.born_on > today:
@@ -77,7 +77,7 @@ def plan_members(
     matching = Matching(members, memory, Openings(house, members), findings)
     earlier = Import.objects.filter(house=house, kind=Import.Kind.MEMBERS, digest=digest)
     matching.sort(sound, answers, earlier.order_by("created_at").values_list("created_at", flat=True).first())
-    return MemberPlan(matching, _late_balances(matching, findings), stamp)
+    return MemberPlan(matching, _late_balances(matching, findings), baseline)
 
 
 class ImportedMembers(TypedDict):
@@ -124,7 +124,7 @@ def import_members(
             return _answer(plan)
         source = storing.begin_import(write.staff, Import.Kind.MEMBERS, digest)
         staged = _staged(source, plan, _store_hidden(source, plan))
-    elif not staged.plan.stamp.still_holds(write.house, staged.plan.late_balances):
+    elif not staged.plan.baseline.still_holds(write.house, staged.plan.late_balances):
         raise _OutOfDate
     answer = staged.answer
     write.details = {"kept": answer["kept"], "owed": answer["owed"]}

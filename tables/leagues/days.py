@@ -12,10 +12,10 @@ from tables.core import limits
 from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id, as_uuid, find
 from tables.events.entrants import EntrantDetails, enter_event, withdraw_entrant
-from tables.events.lookup import listed, open_event
+from tables.events.lookup import joined_names, open_event
 from tables.events.planning import EventDetails, RoundPlan, add_event, cancel_event, details_of, edit_event
 from tables.events.reading import EventView, read_event
-from tables.events.seating import clear_seating, draw_seating, field_of
+from tables.events.seating import clear_seating, draw_seating, players_in
 from tables.houses.profiles import house_rates
 from tables.leagues.reading import SeasonView, find_season, read_season
 from tables.leagues.schedules import Schedule, dates_of, require_few_enough
@@ -48,8 +48,8 @@ class Attendance(Saved):
     attending: int
 
 
-def planned(plan: DayPlan, details: EventDetails) -> EventDetails:
-    """Rounds that it already has keep their way of seating."""
+def with_plan(plan: DayPlan, details: EventDetails) -> EventDetails:
+    """The event's details with the plan applied. Rounds that it already has keep their way of seating."""
     count = limits.checked_number(plan.rounds, "rounds", most=MAX_ROUNDS)
     rounds = [*details.rounds, *[RoundPlan(Round.Method.DRAWN)] * count][:count]
     return replace(
@@ -62,7 +62,7 @@ def planned(plan: DayPlan, details: EventDetails) -> EventDetails:
     )
 
 
-def model_day(view: SeasonView) -> EventDetails:
+def day_to_copy(view: SeasonView) -> EventDetails:
     """What new days copy: the last day, or plain ones if all its events have been moved out of the season."""
     if view.days or view.cancelled:
         return details_of(view.days[-1].view if view.days else read_event(view.cancelled[-1]))
@@ -71,7 +71,9 @@ def model_day(view: SeasonView) -> EventDetails:
     return EventDetails(season.name, season.created_at.date(), rate, [RoundPlan()] * USUAL_ROUNDS)
 
 
-def hold_days(write: Write, season: Season, dates: Sequence[datetime.date], like: EventDetails) -> SeasonDays:
+def create_days(
+    write: Write, season: Season, dates: Sequence[datetime.date], like: EventDetails
+) -> SeasonDays:
     own = replace(like, name=season.name, season_id=season.id)
     return _result(write, season, [add_event(write, details=replace(own, date=date))["id"] for date in dates])
 
@@ -91,7 +93,7 @@ def add_season_days(write: Write, *, season_id: Id, schedule: Schedule) -> Seaso
             write.warn(
                 _("The season already has a day on %(date)s.") % {"date": f"{day.event.date:%Y/%m/%d}"}
             )
-    return hold_days(write, view.season, dates, model_day(view))
+    return create_days(write, view.season, dates, day_to_copy(view))
 
 
 @use_case(
@@ -104,7 +106,7 @@ def edit_season_days(write: Write, *, season_id: Id, plan: DayPlan) -> SeasonDay
     """Change every day on which play has not begun."""
     season = find_season(write.house, season_id)
     edited = [
-        edit_event(write, event_id=day.event.id, details=planned(plan, details_of(day)))
+        edit_event(write, event_id=day.event.id, details=with_plan(plan, details_of(day)))
         for day in _to_come(season)
     ]
     return _result(write, season, [one["id"] for one in edited])
@@ -140,7 +142,8 @@ def take_attendance(write: Write, *, event_id: Id, member_ids: Sequence[Id]) -> 
     leaving = [coming[id] for id in roster if id in coming and id not in wanted]
     if leaving and view.started:
         write.warn(
-            _("Play has begun. These players withdraw from the day: %(names)s") % {"names": listed(leaving)}
+            _("Play has begun. These players withdraw from the day: %(names)s")
+            % {"names": joined_names(leaving)}
         )
     is_redrawn = len(joining) + len(leaving) > _FEW_CHANGES and any(round.tables for round in view.to_come)
     if is_redrawn:
@@ -148,18 +151,18 @@ def take_attendance(write: Write, *, event_id: Id, member_ids: Sequence[Id]) -> 
         clear_seating(view.to_come)
     for entrant in leaving:
         withdraw_entrant(write, entrant_id=entrant.id)
-    carried = _wishes_so_far(season, view)
+    carried = _latest_details(season, view)
     for id in joining:
         enter_event(write, event_id=event_id, member_id=id, details=carried.get(id))
     view = read_event(view.event)
-    if is_redrawn and len(field_of(view, view.to_come[0])) >= view.seats:
+    if is_redrawn and len(players_in(view, view.to_come[0])) >= view.seats:
         draw_seating(write, event_id=event_id)
     write.details = {"count": len(view.entered)}
     return {"id": str(view.event.id), "attending": len(view.entered)}
 
 
-def _wishes_so_far(season: Season, view: EventView) -> dict[Id | None, EntrantDetails]:
-    """For those who are new to this day, what they asked for on their latest one."""
+def _latest_details(season: Season, view: EventView) -> dict[Id | None, EntrantDetails]:
+    """The team, fixed table and consent that each member last had, for those not yet entered on this day."""
     earlier = Entrant.objects.filter(event__season=season, event__date__lte=view.event.date)
     known = {one.member_id for one in view.entrants.values()}
     return {

@@ -13,7 +13,7 @@ from tables.core.errors import BadInput, Conflict
 from tables.core.records import Id
 from tables.core.text import folded
 from tables.events.planning import EventDetails
-from tables.leagues.days import DayPlan, SeasonDays, hold_days, model_day, planned
+from tables.leagues.days import DayPlan, SeasonDays, create_days, day_to_copy, with_plan
 from tables.leagues.reading import find_season, read_season, terms_of
 from tables.leagues.rosters import MOST_PLAYERS, lowest_division
 from tables.leagues.schedules import MOST_DAYS, Schedule, dates_of
@@ -49,10 +49,12 @@ def season_details(season: Season, **changes: str) -> SeasonDetails:
 )
 def add_season(write: Write, *, details: SeasonDetails, schedule: Schedule, plan: DayPlan) -> SeasonDays:
     """Each of its dates gets an event."""
-    season = _saved(Season(house=write.house, created_at=write.now), details)
+    season = _save(Season(house=write.house, created_at=write.now), details)
     dates = dates_of(schedule)
     _warn_of_too_few(write, season, len(dates))
-    return hold_days(write, season, dates, planned(plan, EventDetails(season.name, dates[0], plan.rate, [])))
+    return create_days(
+        write, season, dates, with_plan(plan, EventDetails(season.name, dates[0], plan.rate, []))
+    )
 
 
 @use_case(
@@ -65,7 +67,7 @@ def edit_season(write: Write, *, season_id: Id, details: SeasonDetails) -> Saved
     """Divisions are known by their order, so renaming one keeps its players."""
     view = read_season(find_season(write.house, season_id))
     season, name, terms = view.season, view.season.name, terms_of(view.season)
-    _saved(season, details)
+    _save(season, details)
     if terms_of(season) != terms:
         _warn_of_too_few(write, season, len(view.days))
         if view.days_played:
@@ -99,7 +101,7 @@ def start_next_season(write: Write, *, season_id: Id, name: str, schedule: Sched
         )
         write.warn(message % {"names": tied})
     blank = Season(house=write.house, previous=view.season, created_at=write.now)
-    season, dates = _saved(blank, season_details(view.season, name=name)), dates_of(schedule)
+    season, dates = _save(blank, season_details(view.season, name=name)), dates_of(schedule)
     _warn_of_too_few(write, season, len(dates))
     staying = [row for row in view.rows if not (row.player.has_left or row.member.is_anonymised)]
     SeasonPlayer.objects.bulk_create(
@@ -108,10 +110,10 @@ def start_next_season(write: Write, *, season_id: Id, name: str, schedule: Sched
         )
         for number, row in enumerate(staying, 1)
     )
-    return hold_days(write, season, dates, model_day(view))
+    return create_days(write, season, dates, day_to_copy(view))
 
 
-def _saved(season: Season, details: SeasonDetails) -> Season:
+def _save(season: Season, details: SeasonDetails) -> Season:
     season.name = limits.checked_name(details.name)
     limits.checked_number(len(details.divisions), "divisions", least=0, most=MOST_DIVISIONS)
     season.divisions = [limits.checked_name(name, "divisions") for name in details.divisions]

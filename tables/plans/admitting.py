@@ -56,27 +56,27 @@ class Admitted(TypedDict):
 
 
 def admissions_in(visit: Visit) -> list[Admission]:
-    """The visit's admissions that stand, oldest first."""
-    standing = Admission.objects.filter(visit=visit, is_cancelled=False, refunded_at=None)
-    return list(standing.select_related("holding").order_by("entry__number"))
+    """The visit's admissions that are neither cancelled nor refunded, oldest first."""
+    valid = Admission.objects.filter(visit=visit, is_cancelled=False, refunded_at=None)
+    return list(valid.select_related("holding").order_by("entry__number"))
 
 
 def earlier_today(member: Member, day: Day) -> list[Admission]:
     """The day plans and tickets of visits that the member has ended today, newest first.
 
-    One that follows another stands only as long as that one does.
+    Cancelling or refunding one also drops those that upgraded or continued it.
     """
     ended = Admission.objects.filter(
         visit__member=member, visit__day=day, visit__left_at__isnull=False, tariff_terms__isnull=True
     )
-    standing: list[Admission] = []
+    valid: list[Admission] = []
     taken_back: set[UUID] = set()
     for one in ended.exclude(holding__uses=0).order_by("entry__number"):
         if one.is_cancelled or one.refunded_at or one.follows_id in taken_back:
             taken_back.add(one.id)
         else:
-            standing.insert(0, one)
-    return standing
+            valid.insert(0, one)
+    return valid
 
 
 def upgradable(admissions: Sequence[Admission], price: int) -> Admission | None:
@@ -188,8 +188,8 @@ def _on_holding(
 
 
 def _again(write: Write, member: Member, admission_id: Id) -> Admission:
-    standing = [one.id for one in earlier_today(member, write.day)]
-    first = find(Admission.objects.filter(pk__in=standing), admission_id)
+    valid = [one.id for one in earlier_today(member, write.day)]
+    first = find(Admission.objects.filter(pk__in=valid), admission_id)
     kept = ("plan", "holding", "name", "covers_games", "is_pass", "starts_at", "ends_at")
     again = Admission(follows=first, **{name: getattr(first, name) for name in kept})
     again.price = first.price if first.is_day_plan else 0

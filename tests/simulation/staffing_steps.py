@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tables.staffing import advances, mending, people, register, rota, settings, time_clock, wages
+from tables.staffing import advances, corrections, people, register, rota, settings, time_clock, wages
 from tests.simulation.steps import step
 
 
@@ -32,8 +32,10 @@ def manage_the_staff(run):
     run.ask(rota.copy_rota, week=run.now.date() + rota.WEEK)
     run.ask(rota.remove_planned_shift, planned_id=planned)
     start, hour = run.now - timedelta(days=400), timedelta(hours=1)
-    card = run.ask(mending.add_time_card, **clerk, started_at=start, ended_at=start + hour, reason="漏れ")[
-        "id"
-    ]
-    run.ask(mending.mend_time_card, card_id=card, started_at=start, ended_at=start + 2 * hour, reason="誤り")
-    run.ask(mending.void_time_card, card_id=card, reason="誤り")
+    card = run.ask(
+        corrections.add_time_card, **clerk, started_at=start, ended_at=start + hour, reason="漏れ"
+    )["id"]
+    run.ask(
+        corrections.mend_time_card, card_id=card, started_at=start, ended_at=start + 2 * hour, reason="誤り"
+    )
+    run.ask(corrections.void_time_card, card_id=card, reason="誤り")

@@ -28,7 +28,7 @@ from tables.days.dates import today_in
 from tables.models import TimeCard
 from tables.reports.spans import Span
 from tables.reports.staff_money import staff_money
-from tables.staffing import mending, people, settings, wages
+from tables.staffing import corrections, people, settings, wages
 from tables.staffing.cards import open_cards
 from tables.staffing.time_clock import Punch, punch_with_pin
 from tables.staffing.time_sheets import SheetDay, time_sheets
@@ -235,9 +235,11 @@ def get_staffing_settings(call: Call, query: StaffingDate) -> object:
     return settings.WorkCalendar(call.house).on(query.date_in(call))
 
 
-routes.action("time-cards/", mending.add_time_card, NewTimeCard, Identified, "Add a shift", status=CREATED)
-routes.action(CARD, mending.mend_time_card, CardTimes, Identified, "Correct a shift", method="put")
-routes.action(f"{CARD}void/", mending.void_time_card, Reason, Identified, "Void a shift")
+routes.action(
+    "time-cards/", corrections.add_time_card, NewTimeCard, Identified, "Add a shift", status=CREATED
+)
+routes.action(CARD, corrections.mend_time_card, CardTimes, Identified, "Correct a shift", method="put")
+routes.action(f"{CARD}void/", corrections.void_time_card, Reason, Identified, "Void a shift")
 routes.action(
     "staffing-settings/",
     settings.set_staffing_settings,

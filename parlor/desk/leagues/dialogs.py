@@ -74,7 +74,7 @@ def add_days(request: StaffRequest, season_id: UUID) -> HttpResponse:
 @staff_page(Role.MANAGER)
 def edit_days(request: StaffRequest, season_id: UUID) -> HttpResponse:
     view = read_season(find_season(request.house, season_id))
-    form = forms.DayPlanForm(request, view.season, days.model_day(view))
+    form = forms.DayPlanForm(request, view.season, days.day_to_copy(view))
     return _saving(form, view.season, "days", _("Change the days to come"))
 
 

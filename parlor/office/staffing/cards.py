@@ -22,7 +22,7 @@ from rules.tariffs import MINUTES_IN_DAY
 from tables.core.records import find
 from tables.days.dates import today_in
 from tables.models import Role, Staff, TimeCard
-from tables.staffing.mending import add_time_card, mend_time_card, void_time_card
+from tables.staffing.corrections import add_time_card, mend_time_card, void_time_card
 from tables.staffing.people import find_worker
 from tables.writing.path import Caller
 from tables.writing.results import Saved

@@ -13,7 +13,7 @@ from tables.reports.spans import Span
 from tables.reports.staff_money import StaffMoney, staff_money
 from tables.staffing.advances import pay_advance
 from tables.staffing.cards import cards_lacking_clock_out
-from tables.staffing.mending import add_time_card, mend_time_card, void_time_card
+from tables.staffing.corrections import add_time_card, mend_time_card, void_time_card
 from tables.staffing.settings import WorkCalendar, set_staffing_settings
 from tables.staffing.time_clock import Punch, punch_clock, punch_with_pin
 from tables.staffing.time_sheets import Cost, time_sheets

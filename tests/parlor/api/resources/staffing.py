@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from tables.core import clock
-from tables.staffing import mending, rota, wages
+from tables.staffing import corrections, rota, wages
 
 FOR_MANAGERS = {
     *("add_time_card", "mend_time_card", "void_time_card", "pay_advance"),
@@ -21,7 +21,7 @@ def times(hours_ago):
 
 def prepare(at):
     shop, clerk = at.shop, {"staff_id": at.shop.clerk.staff.id}
-    at.time_card = mending.add_time_card(shop.manager, **clerk, **times(2))["id"]
+    at.time_card = corrections.add_time_card(shop.manager, **clerk, **times(2))["id"]
     at.wage = wages.set_wage(shop.owner, **clerk, hourly=1200, starts_on=shop.day.date)["id"]
     at.planned = rota.plan_shift(shop.manager, **clerk, date=shop.day.date, starts=600, ends=1080)["id"]
 

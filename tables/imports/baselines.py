@@ -12,8 +12,8 @@ from tables.members.register import edit_member
 from tables.models import AuditLine, House, Import, Member
 
 
-class Stamp(NamedTuple):
-    """Take it before reading what the plan depends on."""
+class Baseline(NamedTuple):
+    """The state of the register and the books. Take it before reading what the plan depends on."""
 
     register: tuple[object, ...]
     last_entry: int
@@ -29,8 +29,8 @@ class Stamp(NamedTuple):
         )
 
 
-def stamp_of(house: House) -> Stamp:
-    return Stamp(_register(house), Book.objects.get(pk=house.book_id).last_number)
+def baseline_of(house: House) -> Baseline:
+    return Baseline(_register(house), Book.objects.get(pk=house.book_id).last_number)
 
 
 def _register(house: House) -> tuple[object, ...]:
