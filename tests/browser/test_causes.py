@@ -33,6 +33,34 @@ def test_a_count_comes_back_when_another_terminal_moves_money(new_page):
     expect(page.locator("[data-verdict]")).to_have_text("帳簿と一致しています。")
 
 
+def test_a_total_typed_while_the_page_loads_is_compared(page):
+    Till(Shop(stock={"card": 200, "basket": 20}).open()).sold(beer=2)
+    desk, held = Desk(page, "a-manager"), []
+    desk.go("レジ締め")
+    type_count(page, {10_000: 5})
+    page.route("**/forms.js", lambda route: held.append(route))
+    desk.press("帳簿と照合する", page)
+    page.get_by_label("クレジット").fill("1200")
+    held.pop().continue_()
+    expect(page.locator(".variance tr", has_text="クレジット")).to_contain_text("+1,200円")
+    expect(page.locator(".outdated")).to_have_count(0)
+
+
+def test_a_close_tapped_while_the_page_loads_goes_through(page):
+    Shop(stock={"card": 200, "basket": 20}).open()
+    desk, held = Desk(page, "a-manager"), []
+    desk.go("レジ締め")
+    type_count(page, {10_000: 5})
+    page.route("**/call-sound.js", lambda route: held.append(route))
+    desk.press("帳簿と照合する", page)
+    page.wait_for_function("() => window.previewCame")
+    page.locator("[name=next_float]").fill("30000")
+    desk.press("この内容で締める", page)
+    held.pop().continue_()
+    page.unroute("**/call-sound.js")
+    expect(page.locator("h1")).to_contain_text("日報")
+
+
 def test_a_terminals_total_shows_two_slips_and_one_is_mended_from_its_cause(page, assert_accessible):
     shop = Shop(stock={"card": 200, "basket": 20}).open()
     till = Till(shop)

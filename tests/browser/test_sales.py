@@ -96,13 +96,7 @@ def test_a_student_groups_evening_runs_from_opening_to_a_close_with_no_variance(
     for name, count in {"10000": 3, "1000": 2, "100": 4, "10": 9}.items():
         page.locator(f"[name=cash-{name}]").fill(str(count))
     desk.press("帳簿と照合する", page)
-    terminal = page.get_by_label("クレジット")
-    expect(terminal).to_be_visible()
-    page.wait_for_load_state()
-    # As a clerk would, read the redrawn comparison before closing.
-    with page.expect_response(lambda answer: "945" in (answer.request.post_data or "")):
-        terminal.fill("945")
-    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    page.get_by_label("クレジット").fill("945")
     desk.press("この内容で締める", page)
     expect(page.locator("h1")).to_contain_text("日報")
 

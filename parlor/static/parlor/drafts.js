@@ -19,11 +19,14 @@ function keepTyping(form) {
 }
 
 function restoreTyping(form, typed) {
+  const values = () => new URLSearchParams(new FormData(form)).toString();
+  const before = values();
   for (const field of typedFields(form).filter((field) => field.name in typed)) {
     if (isTick(field)) field.checked = typed[field.name].includes(field.value);
     else field.value = typed[field.name][0];
   }
-  setTimeout(() => form.dispatchEvent(new Event("input", { bubbles: true })), 50);
+  // The draft may hold only what was typed while this page loaded, and a tap on that must not be given up.
+  if (values() !== before) setTimeout(() => form.dispatchEvent(new Event("input", { bubbles: true })), 50);
 }
 
 function offerTyping(form, typed) {

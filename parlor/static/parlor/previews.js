@@ -6,6 +6,9 @@ const currentRequests = new WeakMap();
 let waitingTap;
 let previewRetry;
 
+// A list whose options are all unmarked counts as edited from the start.
+const isTypedIn = (field) => !field.options && isEdited(field);
+
 function endWait() {
   const tap = waitingTap;
   waitingTap = undefined;
@@ -71,6 +74,15 @@ document.addEventListener("submit", (event) => {
   button.setAttribute("aria-busy", "true");
   if (!currentRequests.has(preview)) htmx.trigger(preview, "retry");
 }, true);
+
+// htmx starts to listen only once the page has loaded, so it is told of what was typed, and tapped, before that.
+document.addEventListener("DOMContentLoaded", () => {
+  const tap = endWait();
+  for (const form of document.querySelectorAll("form")) {
+    if (form.querySelector("[data-preview]") && typedFields(form).some(isTypedIn)) form.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  tap?.button.click();
+});
 
 document.getElementById("dialog").addEventListener("close", () => giveUpTap());
 addEventListener("pagehide", () => giveUpTap());
