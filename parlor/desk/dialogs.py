@@ -46,8 +46,8 @@ def form_dialog(
     """
     request = form.request
     if form.preview_template and "Preview" in request.headers:
-        shown = {"form": form, "previewed": form.mark, "preview": form.preview(), "is_refresh": True}
-        return render(request, "forms/previewed.html", {**context, **shown})
+        shown = {"previewed": form.preview_mark(), "preview": form.preview(), "is_refresh": True}
+        return render(request, "forms/previewed.html", {**context, "form": form, **shown})
     if (result := form.submit()) is not None:
         return then(result)
     return show_dialog(request, template, {**context, "form": form}, lies_on)

@@ -39,6 +39,7 @@ def game_dialog_for(
         return redirect("desk:table", game.table_id)
     history = history_of(request.house, game.id)
     undone = [row.entry for row in history if row.is_reversed]
+    result = next((row.entry for row in history if row.entry.id == game.result_id), None)
     context = {
         "game": game,
         "title": f"{game_title(game)} · {rate_of_game(game).name}"
@@ -50,7 +51,7 @@ def game_dialog_for(
         ],
         "from_paper": from_paper,
         "undo": undo_offer(request) if is_fresh else None,
-        **(_figures(request, game.result) if game.result else {}),
+        **(_figures(request, result) if result else {}),
     }
     return show_dialog(request, "desk/game.html", context)
 

@@ -27,6 +27,7 @@ from tables.games.no_result import has_bonuses
 from tables.games.payouts import everyday_token
 from tables.games.postings import ending_lines, with_fee_tokens
 from tables.houses.profiles import HouseRate
+from tables.models import Visit
 
 # Nobody ends on 200,000 points, so a figure this large was typed in full and not in hundreds.
 TYPED_IN_FULL = 2000
@@ -60,6 +61,8 @@ class OutcomeForm(ActionForm[Returned]):
     may_have_no_result = False
     # Those paid in mid-game.
     gifts: Sequence[Entry] = ()
+    # The players' visits, if the form has read them.
+    players: Sequence[Visit] = ()
     typed_in_full = TYPED_IN_FULL
     depth = forms.ChoiceField(
         label=gettext_lazy("What to enter"),
@@ -128,7 +131,7 @@ class OutcomeForm(ActionForm[Returned]):
     def lines(self, game_result: GameResult) -> list[Line]:
         """What recording it would post."""
         paid = with_fee_tokens(game_result, self.fee_tokens(game_result), self.faces)
-        return ending_lines(self.house, paid, self.gifts, self.faces)
+        return ending_lines(self.house, paid, self.gifts, self.faces, self.players)
 
     def dealing_order(self) -> list[Row]:
         keys, dealer = [row.key for row in self.rows], self.so_far("first_dealer")

@@ -22,13 +22,14 @@ from parlor.desk.phrases import game_title
 from parlor.desk.quick_actions import quick_action
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.forms import ActionForm, Returned
+from parlor.web.marks import Mark
 from parlor.wording.money import money
 from parlor.wording.people import short_names
 from rules.outcome import Outcome, Yakuman, parse_outcome, reseated
 from tables.core.errors import Conflict
 from tables.games.game_result import EndedGame, GameResult
 from tables.games.gifts import gifts_by_slot, gifts_paid, including_paid, pay_gift
-from tables.games.lookup import find_game, rate_of_game, seats_of, seats_with_players
+from tables.games.lookup import entry_ids_of, find_game, rate_of_game, seats_of, seats_with_players
 from tables.games.next_game import Outlook, outlook_of
 from tables.games.no_result import can_end_without_result, ends_for_free, without_result
 from tables.games.prepayment import with_paid_ahead
@@ -36,7 +37,7 @@ from tables.games.reopening import undone_result
 from tables.games.results import RecordedGame, abandon_game, end_game, record_result, result_of_running_game
 from tables.models import Game, Seat
 from tables.scoresheets.reading import hands_in_play, sheet_outcome
-from tables.writing.path import Caller
+from tables.writing.path import Caller, plain
 from tables.writing.results import MoneyMoved, UseCaseResult
 
 
@@ -64,7 +65,8 @@ class ResultForm(OutcomeForm[RecordedGame]):
     def __init__(self, request: StaffRequest, game: Game) -> None:
         self.game = game
         self.seats, rows = seats_and_rows(game)
-        self.gifts, self.is_too_late = gifts_paid(game), not game.is_running
+        self.players, self.entry_ids = [seat.player for seat in self.seats], entry_ids_of(game)
+        self.gifts, self.is_too_late = gifts_paid(game) if self.entry_ids else [], not game.is_running
         self.may_have_no_result = can_end_without_result(game, self.seats)
         outcome, initial = self._starting_point(request, rows)
         outcome = including_paid(outcome, self.gifts, self.seats)
@@ -84,7 +86,7 @@ class ResultForm(OutcomeForm[RecordedGame]):
     def _starting_point(self, request: StaffRequest, rows: list[Row]) -> tuple[Outcome, dict[str, Any]]:
         """What the form opens with, and where that comes from."""
         self.source = ""
-        if (undone := undone_result(self.game)) and undone.outcome:
+        if (undone := undone_result(self.game, self.entry_ids)) and undone.outcome:
             self.source, slots = "undone", [row.key for row in rows]
             outcome = reseated(
                 parse_outcome(undone.outcome), [slots.index(seat.slot) for seat in undone.seats]
@@ -112,7 +114,14 @@ class ResultForm(OutcomeForm[RecordedGame]):
 
     def basis(self) -> object:
         next_game = self.outlook.notes, [visit.id for visit in self.outlook.newcomers]
-        return seating_basis(self.seats), [gift.id for gift in self.gifts], next_game
+        return *self._figures_basis(), next_game
+
+    def preview_mark(self) -> Mark:
+        # The preview says nothing of the next game.
+        return Mark.of(self, plain(self._figures_basis()))
+
+    def _figures_basis(self) -> list[object]:
+        return [seating_basis(self.seats), [gift.id for gift in self.gifts]]
 
     def compute_result(self) -> GameResult:
         return with_paid_ahead(self.game, self._figures())

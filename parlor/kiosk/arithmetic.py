@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from parlor.wording.explanations import explain
+from parlor.wording import describe_line
+from parlor.wording.explanations import house_terms
 from parlor.wording.figures import describe_seat
 from parlor.wording.money import signed_money
 from tables.kiosks.reading import OwnGame
@@ -25,21 +26,19 @@ def arithmetic(game: OwnGame, *, shows_money: bool, has_stakes: bool) -> list[st
         return [] if is_whole else handed_over
     names = [_("the %(wind)s seat") % {"wind": describe_seat(position)} for position in range(4)]
     names[seat.position] = _("You")
-    explanation = explain(game_result, names)
-    assert explanation is not None
     remarks = [line for line in settlement.lines if line.seat is None]
     own = [line for line in settlement.lines if line.seat == seat.position]
-    worded = explanation.remarks + explanation.seats[seat.position]
 
     shown = []
-    for line, text in zip(remarks + own, worded, strict=False):
+    for line in remarks + own:
         if line.code not in _WITHOUT_MONEY and not shows_money:
             continue
         if (line.code in _WITH_THE_FEE and not is_whole) or (line.code == "result" and not has_stakes):
             continue
         if line.code == "top_takes_rest":
             total = {"amount": signed_money(line.params["amount"])}
-            text = _("Result, the balance of the other players' results: %(amount)s") % total
-        shown.append(text)
-    house_terms = worded[len(remarks) + len(own) :] if shows_money else []
-    return shown + (house_terms if is_whole else handed_over)
+            shown.append(_("Result, the balance of the other players' results: %(amount)s") % total)
+        else:
+            shown.append(describe_line(line, names))
+    terms = house_terms(game_result, settlement, seat.position) if shows_money else []
+    return shown + (terms if is_whole else handed_over)

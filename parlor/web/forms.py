@@ -80,6 +80,10 @@ class ActionForm(forms.Form, Generic[Returned]):
         # A switch can take a field away, and what was typed in it must not be dropped unseen.
         return Mark.of(self, plain([self.house.features, self.basis()]))
 
+    def preview_mark(self) -> Mark:
+        """The mark that a preview carries. It may leave out what only the rest of the form shows."""
+        return self.mark
+
     def mark_to_carry(self) -> str:
         """The mark to render. The form keeps its submitted mark until the user has been told of a change."""
         return self.data.get("mark") or str(self.mark)
@@ -196,8 +200,8 @@ class ActionForm(forms.Form, Generic[Returned]):
 
     def _has_changed(self, seen: Mark) -> bool:
         """Whether the records differ from when the form opened, either now or at its last preview."""
-        previewed = Mark.read(self.data.get("previewed", "")) or seen
-        return not seen == previewed == self.mark
+        previewed = Mark.read(self.data.get("previewed", ""))
+        return seen != self.mark or (previewed is not None and previewed != self.preview_mark())
 
     def _refresh(self, seen: Mark) -> None:
         self.data = seen.refreshed_data(self)

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from parlor.wording import describe_line
 from parlor.wording.money import signed_money
-from tables.games.game_result import GameResult, SeatFigures
+from rules.settlement import Settlement
+from tables.games.game_result import GameResult
 
 
 @dataclass(frozen=True)
@@ -26,18 +27,17 @@ def explain(game_result: GameResult, names: Sequence[str]) -> Explanation | None
     def worded(seat: int | None) -> list[str]:
         return [describe_line(line, names) for line in settlement.lines if line.seat == seat]
 
-    seats = [
-        worded(index) + _house_terms(figures, settlement.fees[index], settlement.gifts[index])
-        for index, figures in enumerate(game_result.seats)
-    ]
+    seats = [worded(at) + house_terms(game_result, settlement, at) for at in range(len(game_result.seats))]
     return Explanation(worded(None), seats)
 
 
-def _house_terms(seat: SeatFigures, listed_fees: int, listed_gift: int) -> list[str]:
+def house_terms(game_result: GameResult, settlement: Settlement, position: int) -> list[str]:
+    """How the house's discounts and crew terms changed what the rules gave one seat."""
+    seat = game_result.seats[position]
     lines = [f"{cut.kind.label}: {signed_money(cut.amount)}" for cut in seat.reductions]
-    if waived := listed_fees - seat.game_fee - seat.top_fee:
+    if waived := settlement.fees[position] - seat.game_fee - seat.top_fee:
         lines.append(_("Crew pay no fees: %(amount)s") % {"amount": signed_money(waived)})
-    if withheld := listed_gift - seat.gift:
+    if withheld := settlement.gifts[position] - seat.gift:
         lines.append(_("Crew get no gifts: %(amount)s") % {"amount": signed_money(-withheld)})
     if lines and seat.net is not None:
         lines.append(_("Net on the house's terms: %(amount)s") % {"amount": signed_money(seat.net)})

@@ -61,7 +61,8 @@ def undo_gift(write: Write, entry: Entry, game: Game) -> None:
 
 
 def gifts_paid(game: Game) -> list[Entry]:
-    return list(Entry.objects.filter(subject=game.id, kind=EntryKind.GIFT, reversal=None).order_by("number"))
+    gifts = Entry.objects.filter(subject=game.id, kind=EntryKind.GIFT, reversal=None)
+    return sorted(gifts, key=lambda gift: gift.number)
 
 
 def gifts_by_slot(gifts: Sequence[Entry]) -> Counter[int]:

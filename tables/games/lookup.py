@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from ledger.models import Entry
 from tables.books.people import author_name
 from tables.core.errors import Conflict
 from tables.core.records import Id, find
@@ -26,7 +27,12 @@ def find_game(house: House, game_id: Id) -> Game:
 
 
 def seats_of(game: Game) -> list[Seat]:
-    return list(Seat.objects.filter(game=game))
+    return sorted(Seat.objects.filter(game=game).order_by(), key=lambda seat: seat.position)
+
+
+def entry_ids_of(game: Game) -> list[UUID]:
+    """The entries about a game. Most games in play have none."""
+    return list(Entry.objects.filter(subject=game.id).values_list("id", flat=True))
 
 
 def seats_with_players(game: Game) -> list[Seat]:

@@ -35,9 +35,15 @@ def with_fee_tokens(game_result: GameResult, fee_tokens: Tokens | None, faces: T
     return game_result.model_copy(update={"fee_tokens": tokens})
 
 
-def ending_lines(house: House, game_result: GameResult, gifts: Iterable[Entry], faces: Tokens) -> list[Line]:
-    """The lines that ending a game posts, less the fees and `gifts` that have been paid already."""
-    visits = by_id(Visit.objects.all(), house, game_result.visit_ids)
+def ending_lines(
+    house: House, game_result: GameResult, gifts: Iterable[Entry], faces: Tokens, known: Iterable[Visit]
+) -> list[Line]:
+    """The lines that ending a game posts, less the fees and `gifts` that have been paid already.
+
+    `known` are the visits that the caller has read, so that only the others are fetched.
+    """
+    visits = {visit.id: visit for visit in known}
+    visits |= by_id(Visit.objects.all(), house, set(game_result.visit_ids) - visits.keys())
     lines = [*game_lines(game_result, visits, faces), *paid_ahead_lines(game_result, visits)]
     for gift in gifts:
         lines += to_kept_members(house, negated(lines_of(gift)))

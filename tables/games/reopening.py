@@ -1,5 +1,7 @@
 """Putting a game back in play when its ending is reversed."""
 
+from uuid import UUID
+
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
@@ -64,12 +66,11 @@ def _withdraw_next_game(write: Write, ending: Entry, game: Game) -> None:
         withdraw_start(write, game_id=later.id)
 
 
-def undone_result(game: Game) -> GameResult | None:
+def undone_result(game: Game, entry_ids: list[UUID]) -> GameResult | None:
     """The result that was last taken back, unless the game has been worked on since."""
-    entries = list(Entry.objects.filter(subject=game.id).values_list("id", flat=True))
-    if not entries:
+    if not entry_ids:
         return None
-    lines = AuditLine.objects.filter(Q(subject=game.id) | Q(entry__in=entries))
+    lines = AuditLine.objects.filter(Q(subject=game.id) | Q(entry__in=entry_ids))
     line = lines.select_related("entry__reverses").order_by("-number").first()
     undone = line.entry.reverses if line and line.entry else None
     return GameResult.of(undone) if undone and undone.kind == EntryKind.RESULT else None

@@ -29,7 +29,7 @@ from tables.games.prepayment import with_paid_ahead
 from tables.games.reseating import reseat_after_game
 from tables.games.starting import new_game, players_for
 from tables.houses.profiles import house_rates, pick_rate
-from tables.models import Game, Seat
+from tables.models import Game, Seat, Visit
 from tables.writing.path import Topic, Write, use_case
 
 LONGEST_GAME = timedelta(hours=6)
@@ -96,9 +96,10 @@ def _finish(
     *,
     start_next: bool,
 ) -> RecordedGame:
-    _end(write, game, EntryKind.RESULT, game_result, fee_tokens, gifts)
+    here = seated_or_promised(game.table)
+    _end(write, game, EntryKind.RESULT, game_result, fee_tokens, gifts, here)
     dealt = seats[game_result.first_dealer :] + seats[: game_result.first_dealer]
-    seated = _reseat(write, game, dealt, rotate=write.house.dealer_rotates)
+    seated = _reseat(write, game, dealt, here, rotate=write.house.dealer_rotates)
     next_game = start_next_game(write, game, seats, seated) if start_next else NextGame()
     return {"id": str(game.id), **game_result.answer(), **next_game}
 
@@ -123,8 +124,9 @@ def abandon_game(
         rate_of_game(game), game.tax_rate, seats, gifts_by_slot(gifts), charge_fees=charge_fees
     )
     note = limits.checked_text(reason, "reason")
-    _end(write, game, EntryKind.ABANDON, game_result, fee_tokens if charge_fees else None, gifts, note=note)
-    _reseat(write, game, seats, rotate=False)
+    tokens, here = fee_tokens if charge_fees else None, seated_or_promised(game.table)
+    _end(write, game, EntryKind.ABANDON, game_result, tokens, gifts, here, note=note)
+    _reseat(write, game, seats, here, rotate=False)
     return {"id": str(game.id), "entry": str(game.result_id), **game_result.answer()}
 
 
@@ -164,13 +166,12 @@ def enter_past_game(
     game_result = compute_result(house_rate, game.tax_rate, seats, outcome).model_copy(
         update={"from_paper": True}
     )
-    _end(write, game, EntryKind.RESULT, game_result, fee_tokens, [], ended_at=ended_at)
+    _end(write, game, EntryKind.RESULT, game_result, fee_tokens, [], visits, ended_at=ended_at)
     return {"id": str(game.id), **game_result.answer()}
 
 
-def _reseat(write: Write, game: Game, seats: list[Seat], *, rotate: bool) -> list[UUID]:
+def _reseat(write: Write, game: Game, seats: list[Seat], visits: list[Visit], *, rotate: bool) -> list[UUID]:
     # Reversing the entry reseats the players, so a snapshot is needed only if a seat was promised.
-    visits = seated_or_promised(game.table)
     with (
         undoable_floor(write) if any(one.next_table_id == game.table_id for one in visits) else nullcontext()
     ):
@@ -184,6 +185,7 @@ def _end(
     game_result: GameResult,
     fee_tokens: Tokens | None,
     gifts: list[Entry],
+    visits: Sequence[Visit],
     *,
     note: str = "",
     ended_at: datetime | None = None,
@@ -193,7 +195,7 @@ def _end(
     game_result = with_fee_tokens(with_paid_ahead(game, game_result), fee_tokens, faces)
     write.warn(*stock_warnings(write, opposite(game_result.fee_tokens)), routine=True)
     write.warn(*game_result.total_warnings(), routine=True)
-    lines = ending_lines(write.house, game_result, gifts, faces)
+    lines = ending_lines(write.house, game_result, gifts, faces, visits)
     game.result = write.post(
         kind, lines, subject=game.id, facts=game_result.facts(), note=note, occurred_at=ended_at
     )

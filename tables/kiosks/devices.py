@@ -34,7 +34,7 @@ def kiosks_of(house: House) -> QuerySet[Kiosk]:
 
 def find_kiosk(token: str, *kinds: Kiosk.Kind) -> Kiosk | None:
     live = Kiosk.objects.filter(digest=digest_of(token), kind__in=kinds, revoked_at=None)
-    return one_or_none(live.select_related("house", "actor__house"))
+    return one_or_none(live.select_related("house"))
 
 
 def caller_for(kiosk: Kiosk, key: str | None = None) -> Caller:

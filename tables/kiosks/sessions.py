@@ -30,7 +30,7 @@ def sign_in(kiosk: Kiosk, member: Member) -> str:
 def signed_in(kiosk: Kiosk, key: str, *, touch: bool) -> Member | None:
     now = clock.now()
     live = GuestSession.objects.filter(kiosk=kiosk, digest=digest_of(key), touched_at__gt=now - _LAPSE)
-    session = one_or_none(live.select_related("member__merged_into"))
+    session = one_or_none(live.select_related("member"))
     if session is None or not clock.is_within(_LAPSE, session.touched_at):
         return None
     if touch:

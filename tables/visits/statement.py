@@ -87,8 +87,8 @@ def _accounts_of(visit: Visit) -> list[int]:
     """The member's account ids, with those of merged duplicates so that the merge entry cancels out."""
     if not visit.member_id:
         return []
-    records = Member.objects.filter(Q(pk=visit.member_id) | Q(merged_into=visit.member_id))
-    keys = [str(id) for id in records.values_list("id", flat=True)]
+    duplicates = Member.objects.filter(merged_into=visit.member_id).values_list("id", flat=True)
+    keys = [str(id) for id in (visit.member_id, *duplicates)]
     accounts = Account.objects.filter(book=visit.house.book_id, kind=Kind.MEMBER, key__in=keys)
     return list(accounts.values_list("id", flat=True))
 

@@ -4,10 +4,12 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from rules.outcome import Outcome
+from rules.outcome import Outcome, Yakuman
 from tables.days.blind import set_count_settings
+from tables.games.gifts import pay_gift
 from tables.games.results import record_result
 from tables.games.substitutes import hand_over_seat
+from tables.journal.reversals import reverse_entry
 from tables.models import Game
 from tables.writing.blind_counts import settings_of
 from tests.rules.entries import draw
@@ -64,6 +66,20 @@ def test_a_result_comes_back_when_a_seat_was_handed_over(shop, desk):
     hand_over_seat(shop.clerk, visit_id=party[0], to_visit_id=party[4], takes_result=True, takes_fee=True)
     again = form.submit(top=0)
     assert (again.is_recorded, "会員E" in again.text) == (False, True)
+
+
+def test_a_result_comes_back_only_if_its_last_preview_showed_other_figures(shop, desk):
+    game = shop.start(shop.party())
+    form = desk.dialog("result", game)
+
+    def previewed():
+        return form.preview(top=0).page.select_one("[name=previewed]")["value"]
+
+    gift = pay_gift(shop.clerk, game_id=game, yakuman=Yakuman(0))
+    with_gift = previewed()
+    reverse_entry(shop.manager, entry_id=gift["entry"], reason="誤り")
+    assert form.submit(top=0, previewed=with_gift).lines("[data-refreshed]")
+    assert form.submit(top=0, previewed=previewed()).is_recorded
 
 
 def test_a_result_that_another_terminal_recorded_says_who_did(shop, desk):
