@@ -60,6 +60,21 @@ def recording_dialog(form: ActionForm[Any], title: str, intro: str = "") -> Http
     )
 
 
+def saving_dialog(
+    form: ActionForm[Any], title: str, intro: str = "", template: str = "forms/dialog.html"
+) -> HttpResponse:
+    """A dialog that closes once its changes are saved."""
+    context = {"title": title, "intro": intro, "submit": _("Save")}
+    return form_dialog(form, lambda result: done(form.request, _("Saved.")), template, board_page, **context)
+
+
+def confirming_dialog(
+    form: ActionForm[Returned], then: Callable[[Returned], HttpResponse], lies_on: Page = board_page
+) -> HttpResponse:
+    """For one tap. The dialog opens only to show a refusal, or to ask for a confirmation or a PIN."""
+    return form_dialog(form, then, lies_on=lies_on, title=_("Please check"), submit=_("Go ahead"))
+
+
 def go_to(request: StaffRequest, address: str) -> HttpResponse:
     """Leave the dialog for another page. htmx would load an ordinary redirect into the dialog."""
     return HttpResponseClientRedirect(address) if request.htmx else redirect(address)

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from parlor.desk.dialogs import done, form_dialog
+from parlor.desk.dialogs import saving_dialog
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.forms import ActionForm
 from tables.core.records import find
@@ -112,12 +112,7 @@ class ConsentForm(AboutMemberForm):
 
 
 def _dialog(form: AboutMemberForm, subject: str) -> HttpResponse:
-    return form_dialog(
-        form,
-        lambda result: done(form.request, _("Saved.")),
-        title=f"{form.member.name} · {subject}",
-        submit=_("Save"),
-    )
+    return saving_dialog(form, f"{form.member.name} · {subject}")
 
 
 @staff_page()

@@ -21,10 +21,6 @@ class Handover:
     cashless: dict[str, int]
     accounts: dict[Ref, int]
 
-    @property
-    def crosses_counter(self) -> bool:
-        return bool(self.cash or self.tokens or self.cashless)
-
 
 def handover_of(lines: Iterable[Line]) -> Handover:
     sums: Counter[Ref] = Counter()

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext, pgettext_lazy
 
-from parlor.desk.dialogs import done, form_dialog
+from parlor.desk.dialogs import confirming_dialog, done
 from parlor.desk.quick_actions import QuickActionForm
 from parlor.desk.rentals.moments import local_time, moment_in
 from parlor.web.access import StaffRequest
@@ -83,4 +83,4 @@ def tap(
     def then(result: Returned) -> HttpResponse:
         return done(request, message(result) if callable(message) else message, reopen())
 
-    return form_dialog(QuickActionForm(request, action), then, title=_("Please check"), submit=_("Go ahead"))
+    return confirming_dialog(QuickActionForm(request, action), then)

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from parlor.desk.bookings.fields import name_field, note_field, phone_field, tap
-from parlor.desk.dialogs import done, form_dialog, show_dialog
+from parlor.desk.dialogs import done, form_dialog, saving_dialog, show_dialog
 from parlor.desk.rentals.starting import StartForm, start_dialog
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import NumberField
@@ -56,12 +56,7 @@ def add(request: StaffRequest) -> HttpResponse:
 @staff_page()
 def edit(request: StaffRequest, group_id: UUID) -> HttpResponse:
     found = _group(request, group_id)
-    return form_dialog(
-        GroupForm(request, found),
-        lambda result: done(request, _("Saved.")),
-        title=group_name(found),
-        submit=_("Save"),
-    )
+    return saving_dialog(GroupForm(request, found), group_name(found))
 
 
 @staff_page()

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
-from parlor.desk.dialogs import done, form_dialog, show_dialog
+from parlor.desk.dialogs import confirming_dialog, done, form_dialog, saving_dialog, show_dialog
 from parlor.desk.events.fields import PointsField
 from parlor.desk.events.pages import event_view
 from parlor.desk.quick_actions import QuickActionForm, quick_action
@@ -171,11 +171,8 @@ def enter(
 ) -> HttpResponse:
     """Enter someone in one tap, and offer to enter the next."""
     form = EnterForm(request, event_view(request, event_id), member_id, staff_id)
-    return form_dialog(
-        form,
-        lambda result: done(request, _entered(result), _finder_dialog(request, event_id)),
-        title=_("Please check"),
-        submit=_("Go ahead"),
+    return confirming_dialog(
+        form, lambda result: done(request, _entered(result), _finder_dialog(request, event_id))
     )
 
 
@@ -228,23 +225,17 @@ def _entrant_dialog(request: StaffRequest, entrant_id: UUID) -> HttpResponse:
 @staff_page()
 def edit(request: StaffRequest, entrant_id: UUID) -> HttpResponse:
     view, found = _entrant(request, entrant_id)
-    return form_dialog(
-        EntrantForm(request, view, found),
-        lambda result: done(request, _("Saved.")),
-        "desk/events/entrant_form.html",
-        title=found.name,
-        submit=_("Save"),
+    return saving_dialog(
+        EntrantForm(request, view, found), found.name, template="desk/events/entrant_form.html"
     )
 
 
 @staff_page()
 @require_POST
 def take_fee(request: StaffRequest, entrant_id: UUID) -> HttpResponse:
-    return form_dialog(
+    return confirming_dialog(
         QuickActionForm(request, lambda caller: take_entry_fee(caller, entrant_id=entrant_id)),
         lambda bill: redirect("sales:pay", bill["id"]),
-        title=_("Please check"),
-        submit=_("Go ahead"),
     )
 
 
@@ -284,7 +275,7 @@ def admit(request: StaffRequest, entrant_id: UUID) -> HttpResponse:
 def honour(request: StaffRequest, entrant_id: UUID) -> HttpResponse:
     _view, found = _entrant(request, entrant_id)
     form = HonourForm(request, found)
-    return form_dialog(form, lambda result: done(request, _("Saved.")), title=found.name, submit=_("Save"))
+    return saving_dialog(form, found.name)
 
 
 @staff_page()

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
-from parlor.desk.dialogs import done, form_dialog, go_to, show_dialog
+from parlor.desk.dialogs import done, form_dialog, go_to, saving_dialog, show_dialog
 from parlor.desk.events.fields import PointsField
 from parlor.desk.events.pages import event_view
 from parlor.desk.quick_actions import QuickActionForm, quick_action
@@ -185,9 +185,7 @@ def edit(request: StaffRequest, event_id: UUID) -> HttpResponse:
 def edit_round(request: StaffRequest, event_id: UUID, round: int) -> HttpResponse:
     view = event_view(request, event_id)
     form = RoundForm(request, view, round_of(view, round))
-    return form_dialog(
-        form, lambda result: done(request, _("Saved.")), title=round_name(round), submit=_("Save")
-    )
+    return saving_dialog(form, round_name(round))
 
 
 @staff_page()

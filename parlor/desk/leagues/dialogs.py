@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from parlor.desk.dialogs import done, form_dialog, go_to, show_dialog
+from parlor.desk.dialogs import confirming_dialog, done, form_dialog, go_to, show_dialog
 from parlor.desk.leagues import forms
 from parlor.desk.leagues.pages import seasons_page, tab_of
 from parlor.desk.quick_actions import QuickActionForm
@@ -123,12 +123,10 @@ def add_player(request: StaffRequest, season_id: UUID, member_id: UUID) -> HttpR
         "member_id": member_id,
         "division": _division(request, season),
     }
-    return form_dialog(
+    return confirming_dialog(
         QuickActionForm(request, lambda caller: rosters.add_season_player(caller, **chosen)),
         lambda result: done(request, _("Saved."), _players_dialog(request, season)),
-        lies_on=tab_of(season, "roster"),
-        title=_("Please check"),
-        submit=_("Go ahead"),
+        tab_of(season, "roster"),
     )
 
 

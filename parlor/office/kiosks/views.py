@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from parlor.desk.dialogs import done, form_dialog, show_dialog
+from parlor.desk.dialogs import done, form_dialog, saving_dialog, show_dialog
 from parlor.desk.quick_actions import QuickActionForm
 from parlor.kiosk.links import qr_image
 from parlor.network.site import current_site
@@ -131,22 +131,17 @@ def revoke(request: StaffRequest, kiosk_id: UUID) -> HttpResponse:
 
 @staff_page(Role.MANAGER)
 def edit_settings(request: StaffRequest) -> HttpResponse:
-    return form_dialog(
-        SettingsForm(request, initial=dict(vars(settings_of(request.house)))),
-        lambda result: done(request, _("Saved.")),
-        title=_("What guests see"),
-        submit=_("Save"),
+    return saving_dialog(
+        SettingsForm(request, initial=dict(vars(settings_of(request.house)))), _("What guests see")
     )
 
 
 @staff_page(Role.MANAGER)
 def public_rankings(request: StaffRequest) -> HttpResponse:
-    return form_dialog(
+    return saving_dialog(
         RankingsForm(request, initial=dict(vars(settings_of(request.house)))),
-        lambda result: done(request, _("Saved.")),
-        title=_("Rankings that guests see"),
-        intro=_("Tablets and wall screens show these, among the members who agreed to be listed."),
-        submit=_("Save"),
+        _("Rankings that guests see"),
+        _("Tablets and wall screens show these, among the members who agreed to be listed."),
     )
 
 
