@@ -20,7 +20,7 @@ from tables.models import House
 
 MOST_DAYS = 3660
 # What is left of a minute once Python and the server have started, with some to spare.
-SECONDS_TO_PREPARE = 50
+SECONDS_TO_PREPARE = 40
 
 
 class Command(BaseCommand):
