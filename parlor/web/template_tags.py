@@ -11,10 +11,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from parlor.web.components import badge, draw_icon
+from parlor.wording.values import describe_place
 from rules.profile.values import Named
 from tables.houses.profiles import local_name
 
 register = template.Library()
+register.filter("place", describe_place)
 
 
 @register.filter("local_name")

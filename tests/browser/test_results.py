@@ -74,3 +74,11 @@ def test_the_keypad_moves_on_only_when_a_figure_can_have_no_more_digits(page, sh
     expect(page.locator(".is-top")).to_have_count(1)
     expect(page.locator("form.outdated")).to_have_count(0)
     assert_accessible(page)
+
+
+def test_a_phone_shows_each_players_net_without_scrolling_sideways(new_page, shop):
+    game = shop.start(shop.party())
+    shop.finish(game, scores=[42_300, 28_500, 18_400, 10_800])
+    desk = Desk(new_page(390, 844))
+    desk.page.goto(f"/desk/games/{game}/")
+    expect(desk.dialog.locator(".results tbody td:last-child").first).to_be_in_viewport(ratio=1)

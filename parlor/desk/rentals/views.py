@@ -146,13 +146,14 @@ def withdraw(request: StaffRequest, rental_id: UUID) -> HttpResponse:
         intro = _("Nothing is charged for this table. Food and drink stay on the group's bill.")
     else:
         intro = _("Nothing is charged, for the table or for goods on its bill. The rental stays on record.")
+    action = _("Undo the rental's start")
     return form_dialog(
         forms.WithdrawForm(request, meter),
         lambda result: done(request, _("Undone.")),
         "desk/rentals/withdraw.html",
-        title=meter.rental.title,
+        title=f"{meter.rental.title} · {action}",
         intro=intro,
-        submit=_("Undo the rental's start"),
+        submit=action,
         is_dangerous=True,
     )
 
