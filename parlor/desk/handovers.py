@@ -1,6 +1,6 @@
 """Describing what to take and hand over, as the rows of desk/handover.html."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -83,7 +83,9 @@ def handover_text(house: House, lines: Iterable[Line], change: int = 0) -> str:
     return " / ".join(f"{row.label}: {row.what}" for row in handover_rows(house, lines, change))
 
 
-def account_names(house: House, accounts: Iterable[Ref]) -> dict[Ref, str]:
+def account_names(house: House, accounts: Collection[Ref]) -> dict[Ref, str]:
+    if not accounts:
+        return {}
     keys = {
         kind: [UUID(ref.key) for ref in accounts if ref.kind == kind] for kind in (Kind.MEMBER, Kind.CREW)
     }

@@ -17,6 +17,8 @@ from tables.models import Day, Game, House, Seat, Visit
 from tables.prices.terms import Held, Terms, held_by, perks_are_free, terms_for
 from tables.writing.path import Write
 
+_WITH_PLAYERS = Seat.objects.select_related("player__member", "player__crew").order_by()
+
 
 def games_of(house: House) -> QuerySet[Game]:
     return Game.objects.filter(house=house).select_related("table", "result")
@@ -36,8 +38,7 @@ def entry_ids_of(game: Game) -> list[UUID]:
 
 
 def seats_with_players(game: Game) -> list[Seat]:
-    seats = Seat.objects.filter(game=game).select_related("player__member", "player__crew").order_by()
-    return sorted(seats, key=lambda seat: seat.position)
+    return sorted(_WITH_PLAYERS.filter(game=game.id), key=lambda seat: seat.position)
 
 
 def rate_of_game(game: Game) -> HouseRate:

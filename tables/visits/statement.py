@@ -14,6 +14,12 @@ from tables.floor.visits import legs_since_arrival
 from tables.models import Game, Member, Seat, Visit
 from tables.visits.balances import VisitBalance
 
+_PLAYED = (
+    Seat.objects.exclude(game__state=Game.State.WITHDRAWN)
+    .select_related("game__table", "game__result")
+    .order_by()
+)
+
 
 @dataclass(frozen=True)
 class StatementLine:
@@ -137,6 +143,5 @@ def _order(line: StatementLine) -> tuple[datetime, int]:
 
 
 def _seats(visit: Visit) -> list[Seat]:
-    seats = Seat.objects.filter(Q(visit=visit) | Q(payer=visit)).exclude(game__state=Game.State.WITHDRAWN)
-    seats = seats.select_related("game__table", "game__result").order_by()
+    seats = _PLAYED.filter(Q(visit=visit.id) | Q(payer=visit.id))
     return sorted(seats, key=lambda seat: seat.game.started_at)
