@@ -1,8 +1,10 @@
 """The floor board. All that does not depend on who is looking is read and drawn once for every terminal."""
 
+import threading
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -13,7 +15,8 @@ from django.utils.translation import get_language
 
 from parlor.desk.attention import needs_of
 from parlor.desk.bookings.board import bookings_on_board
-from parlor.desk.looks import name_plates, rate_looks
+from parlor.desk.looks import rate_looks
+from parlor.desk.table_cards import table_cards
 from parlor.desk.undo_offers import undo_offers
 from parlor.web.access import StaffRequest, staff_page
 from parlor.wording.people import short_names
@@ -47,7 +50,8 @@ def board(request: StaffRequest) -> HttpResponse:
 def floor(request: StaffRequest) -> HttpResponse:
     if request.GET.get("seen") == _version(request):
         return HttpResponse(status=204)
-    shared = _read_once(request.house, _floor_stamp(request.house), get_language())
+    with _reading_lock(request.house.id):
+        shared = _read_once(request.house, _floor_stamp(request.house), get_language())
     return render(request, "desk/floor.html", {**shared, **_own_part(request, shared)})
 
 
@@ -84,6 +88,12 @@ def _own_part(request: StaffRequest, shared: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+@cache
+def _reading_lock(_house_id: UUID) -> threading.Lock:
+    """Terminals that ask during a reading wait for it. Otherwise a busy server would read once for each."""
+    return threading.Lock()
+
+
 @lru_cache(maxsize=8)
 def _read_once(house: House, _stamp: str, _language: str) -> dict[str, Any]:
     """After a change every terminal asks for the same floor, so the first one reads it for all."""
@@ -96,7 +106,9 @@ def _read(house: House) -> dict[str, Any]:
     games, guests = tally(day)
     running = [view.game for view in floor.tables if view.game]
     unused = [view for view in floor.tables if not (view.sitters or view.meter)]
-    names = short_names(floor.visits)
+    looks = rate_looks(floor.rates)
+    hands = {game_id: hand_label(state) for game_id, state in hands_in_play(running).items()}
+    free_endings = {game.id for game in games_ending_for_free(running)}
     booked = bookings_on_board(house, floor)
     ideas = suggestions(floor) if day.is_open else []
     shared: dict[str, Any] = {
@@ -108,45 +120,24 @@ def _read(house: House) -> dict[str, Any]:
         "games": games,
         "guests": guests + group_guests([day.id]).count(),
         "here_now": len(floor.guests) + sum(len(view.meter.present) for view in floor.tables if view.meter),
-        "in_use": [view for view in floor.tables if view.sitters or view.meter],
+        "in_use": table_cards(house, floor, looks, hands, _start_urls(floor), free_endings),
         "unused": unused,
         "free_table_urls": {view.table.id: _free_table_url(house, view) for view in unused},
         "free_count": sum(view.is_free for view in floor.tables),
         "is_anyone_seated": any(view.sitters for view in floor.tables),
-        "names": names,
-        "plates": name_plates(floor.visits),
-        "looks": rate_looks(floor.rates),
+        "names": short_names(floor.visits),
+        "looks": looks,
         "shows_rates": len(floor.rates) > 1,
-        "hands": {game_id: hand_label(state) for game_id, state in hands_in_play(running).items()},
         "waits": {visit.id: minutes_between(visit.waiting_since, floor.now) for visit in floor.unseated},
-        "start_urls": _start_urls(floor),
-        "free_endings": {game.id for game in games_ending_for_free(running)},
         "suggestions": _suggestions(ideas),
         "vacancies": vacancies(floor, ideas) if day.is_open else [],
         "calls": open_calls(house),
         "needs": needs_of(house, floor, booked.needs),
         "undo_offers": undo_offers(house, undoable_in(house), {one.id: one.name for one in floor.visits}),
     }
-    return {**shared, "drawn": _drawn(shared)}
-
-
-def _drawn(shared: dict[str, Any]) -> dict[str, Any]:
-    """The parts with no form in them. A form's key and CSRF token are each terminal's own."""
-    drawn: dict[str, Any] = {
-        part: render_to_string(f"desk/board/{part}.html", shared)
-        for part in ("tools", "needs", "unused", "tally", "people")
-    }
-    drawn["faces"] = {
-        view.table.id: render_to_string("desk/board/table_face.html", {**shared, "view": view})
-        for view in shared["in_use"]
-    }
-    drawn["cards"] = {
-        view.table.id: render_to_string("desk/board/table.html", {**shared, "drawn": drawn, "view": view})
-        for view in shared["in_use"]
-        if view.table.id not in shared["start_urls"]
-        and not (view.game and view.game.id in shared["free_endings"])
-    }
-    return drawn
+    # These parts have no form in them. A form's key and CSRF token are each terminal's own.
+    parts = ("tools", "needs", "unused", "tally", "people")
+    return {**shared, "drawn": {part: render_to_string(f"desk/board/{part}.html", shared) for part in parts}}
 
 
 def _free_table_url(house: House, view: TableView) -> str:
@@ -158,7 +149,7 @@ def _free_table_url(house: House, view: TableView) -> str:
     return reverse("rentals:start", args=[view.table.id])
 
 
-def _start_urls(floor: Floor) -> dict[object, str]:
+def _start_urls(floor: Floor) -> dict[UUID, str]:
     return {
         view.table.id: start_url(view.table.id, view.rate.id, view.sitters)
         for view in floor.tables

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
-from openpyxl.utils import get_column_letter
 
 from parlor.importing.fields import field_options, labels_of, option_of
 from parlor.importing.player_columns import names_and_words
-from parlor.spreadsheets.cells import is_blank
+from parlor.spreadsheets.cells import column_letter, is_blank
 from parlor.spreadsheets.dates import ORDERS, evident_order
 from parlor.spreadsheets.reading import Spreadsheet, open_sheets
 from parlor.spreadsheets.titles import OF_PERSON, Layout, doubts_about, spellings
@@ -157,14 +156,14 @@ def _choose_columns(
     for at, name in chosen.items():
         if name and (other := spreadsheet.columns[name]) != at:
             message = _("Columns %(first)s and %(second)s cannot both be read as the same thing.")
-            letters = {"first": get_column_letter(at + 1), "second": get_column_letter(other + 1)}
+            letters = {"first": column_letter(at), "second": column_letter(other)}
             raise BadInput("doubled_choice", message % letters, "file")
     for at in doubts.keys() - chosen.keys():
         raise doubts[at]
 
 
 def _by_place(columns: Mapping[str, str], width: int, kind: Import.Kind) -> dict[int, str]:
-    places, known = {get_column_letter(at + 1): at for at in range(width)}, labels_of(field_options(kind))
+    places, known = {column_letter(at): at for at in range(width)}, labels_of(field_options(kind))
     for letter, name in columns.items():
         if letter not in places or (name and name not in known):
             message = _("Column %(letter)s cannot be read as “%(field)s”.")
@@ -213,7 +212,7 @@ def _describe(spreadsheet: Spreadsheet) -> Iterator[Column]:
         cells = [row[at] for row in spreadsheet.sample if at < len(row) and not is_blank(row[at])]
         if title or cells:
             examples = [str(cell).removesuffix(" 00:00:00")[:20] for cell in cells[:EXAMPLES]]
-            yield Column(get_column_letter(at + 1), title[:40], examples, option_of(fields.get(at, "")))
+            yield Column(column_letter(at), title[:40], examples, option_of(fields.get(at, "")))
 
 
 def _keys_of(titles: Sequence[str]) -> list[str]:

@@ -16,7 +16,6 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
-from redis import RedisError
 
 from ledger.locking import write_transaction
 from parlor.config.data_folder import make_private_folder
@@ -115,7 +114,7 @@ def run_export_job(job: Job) -> dict[str, Any]:
 
 def progress_of(job: Job) -> tuple[int, int] | None:
     """The rows done and the estimated total, or None if the cache does not have them."""
-    with contextlib.suppress(RedisError):
+    with _if_cache_answers():
         known: tuple[int, int] | None = cache.get(f"progress:{job.id}")
         return known
     return None
@@ -159,9 +158,17 @@ def _folder_of(job_id: uuid.UUID) -> Path:
     return jobs_folder() / str(job_id)
 
 
+def _if_cache_answers() -> contextlib.AbstractContextManager[None]:
+    if not settings.REDIS_URL:
+        return contextlib.nullcontext()
+    from redis import RedisError  # Here, so that a shop without Redis never loads it.
+
+    return contextlib.suppress(RedisError)
+
+
 def _reporter(job: Job) -> Callable[[int, int], None]:
     def report(done: int, total: int) -> None:
-        with contextlib.suppress(RedisError):
+        with _if_cache_answers():
             cache.set(f"progress:{job.id}", (done, total), timeout=600)
 
     return report

@@ -1,5 +1,6 @@
 """Readies the database and runs the web server of a single shop."""
 
+import gc
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from ipaddress import ip_address
@@ -77,6 +78,7 @@ def serve(
         setup = setup_path()
         lines = greeting(site, setup, None if setup else _recovery_path())
         connection.close()
+        _spare_loaded_code_from_collection()
 
         def begin() -> None:
             if not settings.REDIS_URL:
@@ -86,6 +88,14 @@ def serve(
 
         run(listeners, begin)
     out.write(_("Parlor has stopped.") + "\n")
+
+
+def _spare_loaded_code_from_collection() -> None:
+    """A full garbage collection stops every request, and would spend nearly all its time on loaded code."""
+    gc.collect()
+    gc.freeze()
+    # Python spaces its full collections by the size of the last one, which is now small.
+    gc.collect()
 
 
 def _recovery_path() -> str | None:

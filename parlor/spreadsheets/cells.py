@@ -20,6 +20,8 @@ from rules.errors import RuleError
 from rules.numbers import parse_integer
 from tables.core.errors import BadInput
 
+# The value given to a cell whose formula has no saved value.
+UNSAVED = "#UNSAVED!"
 _DASHES = {"-", "－", "ー", "―", "—", "–", "−"}
 # What programs write for a missing value.
 _MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
@@ -50,6 +52,13 @@ _ROUNDED_FROM = 10**15
 _FIRST_DAYS = (datetime.date(1900, 1, 1), datetime.date(1904, 1, 2))
 _LONGEST_DATE = 60
 _LATEST_HOUR = 35
+
+
+def column_letter(at: int) -> str:
+    """A for the column at 0."""
+    from openpyxl.utils import get_column_letter  # Here, so that a server loads it only for an import.
+
+    return get_column_letter(at + 1)
 
 
 def is_blank(cell: object) -> bool:

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from openpyxl.utils.datetime import WINDOWS_EPOCH
-
 ORDERS = ("ymd", "mdy", "dmy")
+_WINDOWS_EPOCH = datetime.datetime(1899, 12, 30)  # noqa: DTZ001 - Excel has no time zones
 _PARTS = re.compile(r"(\d{1,2}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{4}|\d{1,2})日?(?: ?\(.{1,3}\))?")
 _SIX_DIGITS = re.compile(r"(\d\d)(\d\d)(\d\d)")
 # Five digits cover 1927 to 2173. Fewer could be a year, and more a date without its separators.
@@ -21,7 +20,7 @@ class DateStyle(NamedTuple):
     """`order` is one of `ORDERS`, or empty. `epoch` is the day from which the workbook counts."""
 
     order: str = ""
-    epoch: datetime.datetime = WINDOWS_EPOCH
+    epoch: datetime.datetime = _WINDOWS_EPOCH
 
 
 def from_day_number(text: str, style: DateStyle) -> datetime.datetime | None:

@@ -8,15 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from bs4 import UnicodeDammit
 from django.utils.translation import gettext as _
-from openpyxl.utils import get_column_letter
 
 from parlor.spreadsheets import limits, workbooks
-from parlor.spreadsheets.cells import Record, is_blank
+from parlor.spreadsheets.cells import UNSAVED, Record, column_letter, is_blank
 from parlor.spreadsheets.dates import DateStyle
 from parlor.spreadsheets.headers import find_header, titles_in
-from parlor.spreadsheets.repacking import UNSAVED
 from parlor.spreadsheets.titles import Layout
 from parlor.spreadsheets.workbooks import Cells, Lines
 from parlor.spreadsheets.writing import SHEET_ROWS
@@ -61,7 +58,7 @@ class Spreadsheet:
         """
         read = set(self.columns.values())
         titles = [title for at, title in enumerate(self.titles) if title and at not in read]
-        return titles + [get_column_letter(at + 1) for at in sorted(self.untitled - read)]
+        return titles + [column_letter(at) for at in sorted(self.untitled - read)]
 
     def records(self) -> Iterator[Record]:
         """The rows that hold data. Repeated headers, totals and remarks are noted in `left_out`.
@@ -135,6 +132,8 @@ def _open_csv(data: bytes, layout: Layout) -> Spreadsheet | None:
 
 
 def _encoding_of(data: bytes) -> str:
+    from bs4 import UnicodeDammit  # Here, so that a server loads it only for an import.
+
     # Use the byte-order mark, or else the first encoding that fits. Guessing would garble short UTF-8 files.
     decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
     encoding = decoded.original_encoding or ""
@@ -218,6 +217,4 @@ def _refuse_unsaved(line: int, cells: Cells, places: Iterable[int]) -> None:
             message = _(
                 "The formula in %(cell)s has no saved value. Open the file in Excel and save it again."
             )
-            raise BadInput(
-                "unsaved_formula", message % {"cell": f"{get_column_letter(at + 1)}{line}"}, "file"
-            )
+            raise BadInput("unsaved_formula", message % {"cell": f"{column_letter(at)}{line}"}, "file")

@@ -16,10 +16,9 @@ from openpyxl.styles.numbers import builtin_format_code, is_date_format, is_time
 from openpyxl.xml import constants
 
 from parlor.spreadsheets import limits
+from parlor.spreadsheets.cells import UNSAVED
 from tables.core.errors import BadInput
 
-# The value given to a cell whose formula has no saved value.
-UNSAVED = "#UNSAVED!"
 # XML markup makes a worksheet several times larger than its data.
 MAX_UNPACKED_BYTES = 10 * limits.MAX_BYTES
 MAX_PARTS = 1000

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-import openpyxl
-
 from parlor.spreadsheets import limits
-from parlor.spreadsheets.repacking import repack
 from tables.core.errors import BadInput, Refusal
 
 Cells = tuple[Any, ...]
@@ -25,6 +22,11 @@ class Worksheet(NamedTuple):
 
 
 def sheets_of(data: bytes) -> list[Worksheet]:
+    # Here, so that a server loads openpyxl only for an import.
+    import openpyxl
+
+    from parlor.spreadsheets.repacking import repack
+
     with _damage_as_refusal(), warnings.catch_warnings(action="ignore"):
         lengths = repack(io.BytesIO(data), copy := io.BytesIO())
         book = openpyxl.load_workbook(copy, read_only=True, data_only=True)

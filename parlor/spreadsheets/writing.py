@@ -10,7 +10,6 @@ from decimal import Decimal
 from itertools import chain
 from typing import IO, Any
 
-import xlsxwriter
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone, translation
@@ -93,6 +92,8 @@ def csv_cell(value: object) -> str:
 
 def write_xlsx(file: IO[bytes], name: str, header: Row, rows: Iterable[Row]) -> None:
     """Write a workbook. Rows that do not fit on one worksheet continue on another."""
+    import xlsxwriter  # Here, so that a server loads it only for an export.
+
     with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
         styles = {kind: book.add_format({"num_format": code}) for kind, code in _NUMBER_FORMATS.items()}
         worksheet, line = _add_worksheet(book, name, header), 1

@@ -10,7 +10,6 @@ from enum import StrEnum
 
 from django.conf import settings
 from django.core.cache import BaseCache, caches
-from redis import RedisError
 
 from tables.core import clock
 
@@ -49,6 +48,8 @@ def _count_across_workers(limit: Limit, key: str) -> int:
     # Writes are counted per process only, since taking money and closing must never wait for Redis.
     if not settings.REDIS_URL or limit == Limit.API_WRITE or caches["process"].get(_SKIP_REDIS_KEY):
         return 0
+    from redis import RedisError  # Here, so that a shop without Redis never loads it.
+
     try:
         return _count(caches["default"], key)
     except RedisError as error:

@@ -17,8 +17,8 @@ def short_names(visits: list[Visit]) -> dict[object, str]:
 
 def namesake_marks(visits: list[Visit]) -> dict[object, str]:
     """For each visit whose name is shared: the member's number or, for crew, when they clocked in."""
-    people = {(visit.name, visit.account) for visit in visits}
-    shared = Counter(name for name, _account in people)
+    people = {(visit.name, visit.member_id or visit.crew_id) for visit in visits}
+    shared = Counter(name for name, _person in people)
     return {
         visit.id: f"#{visit.member.number}" if visit.member else f"{localtime(visit.arrived_at):%H:%M}〜"
         for visit in visits

@@ -8,17 +8,22 @@ from uuid import UUID
 
 from tables.core import clock
 from tables.floor.chairs import next_chairs
-from tables.floor.holds import BOARD_HORIZON, awaited
+from tables.floor.holds import BOARD_HORIZON, awaited, running_rentals
 from tables.floor.tables import tables_of
-from tables.floor.visits import visits_of
 from tables.games.lookup import rate_of_game
 from tables.games.payouts import cost_of_last_place
 from tables.houses.profiles import HouseRate, house_rates
-from tables.models import Booking, Day, Game, House, Rental, Seat, Table, Visit
-from tables.rentals.billing import Meter, rentals_of
+from tables.models import Booking, Day, Game, House, Seat, Table, Visit
+from tables.rentals.billing import Meter
 from tables.visits.balances import VisitBalance, visit_balances
 
 BOOKING_DUE = timedelta(minutes=45)
+# Of a member's thirty columns, the floor shows two.
+_PRESENT = (
+    Visit.objects.filter(left_at=None)
+    .select_related("member", "crew")
+    .only(*(column.name for column in Visit._meta.fields), "member__name", "member__number", "crew__name")
+)
 
 
 @dataclass
@@ -134,10 +139,8 @@ def read_floor(house: House) -> Floor:
     now, rates = clock.now(), house_rates(house)
     tables = {table.id: table for table in tables_of(house)}
     visits = _present(house, tables)
-    by_id = {visit.id: visit for visit in visits}
     games = {game.table_id: game for game in Game.objects.filter(house=house, state=Game.State.RUNNING)}
-    covered = Seat.objects.filter(is_running=True, cover__in=[visit for visit in visits if visit.is_crew])
-    covers = {player: by_id[cover] for player, cover in covered.values_list("player", "cover")}
+    covers = _covers({visit.id: visit for visit in visits if visit.is_crew})
     known = visit_balances(house, visits)
     seated: dict[UUID | None, dict[int | None, Visit]] = defaultdict(dict)
     joining: dict[UUID | None, list[Visit]] = defaultdict(list)
@@ -145,7 +148,7 @@ def read_floor(house: House) -> Floor:
         seated[visit.table_id][visit.chair] = visit
         joining[visit.next_table_id].append(visit)
 
-    rentals = {rental.table_id: rental for rental in rentals_of(house).filter(state=Rental.State.RUNNING)}
+    rentals = {one.table_id: one for one in running_rentals(house.id).prefetch_related("renters", "pauses")}
     bookings = {booking.table_id: booking for booking in awaited(house, now, now + BOARD_HORIZON).reverse()}
 
     views = []
@@ -168,6 +171,14 @@ def read_floor(house: House) -> Floor:
     return Floor(now, rates, views, visits, known, {cover.id for cover in covers.values()})
 
 
+def _covers(crew: dict[UUID, Visit]) -> dict[UUID, Visit]:
+    """Who is playing for whom, by the player's id."""
+    if not crew:
+        return {}
+    covered = Seat.objects.filter(is_running=True, cover__in=crew).order_by()
+    return {player: crew[cover] for player, cover in covered.values_list("player", "cover")}
+
+
 def _rate_in_play(game: Game, rates: dict[str, HouseRate]) -> HouseRate:
     """On the terms that the game began with, but told apart from its namesakes as it is now."""
     rate, current = rate_of_game(game), rates.get(game.rate)
@@ -176,7 +187,7 @@ def _rate_in_play(game: Game, rates: dict[str, HouseRate]) -> HouseRate:
 
 def _present(house: House, tables: dict[UUID, Table]) -> list[Visit]:
     """Longest wait first. They share the tables already read, where a join would build one for each."""
-    present = visits_of(house).filter(left_at=None)
+    present = _PRESENT.filter(house=house)
     visits = sorted(present, key=attrgetter("queue_number", "waiting_since", "arrived_at"))
     for visit in visits:
         if visit.table_id in tables:

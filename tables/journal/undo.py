@@ -20,6 +20,12 @@ from tables.models import AuditLine, House, Staff
 from tables.seating.moves import move_table
 from tables.writing.path import Topic, Write, use_case
 
+_LATEST = AuditLine.objects.filter(actor=OuterRef("pk")).order_by("-number").values("pk")[:1]
+_LATEST_LINES = Staff.objects.values(line=Subquery(_LATEST))
+_OFFERED = AuditLine.objects.select_related("entry", "day").only(
+    "action", "actor", "subject", "details", "at", "entry__kind", "entry__subject", "day__closed_at"
+)
+
 
 def last_undoable(staff: Staff) -> AuditLine | None:
     line = AuditLine.objects.filter(actor=staff).select_related("entry", "day").order_by("-number").first()
@@ -28,10 +34,8 @@ def last_undoable(staff: Staff) -> AuditLine | None:
 
 def undoable_in(house: House) -> list[AuditLine]:
     """`last_undoable` for all the house's staff, in one query."""
-    latest = AuditLine.objects.filter(actor=OuterRef("pk")).order_by("-number").values("pk")[:1]
-    ids = Staff.objects.filter(house=house).annotate(line=Subquery(latest)).values("line")
-    lines = AuditLine.objects.filter(pk__in=ids, at__gte=clock.now() - UNDO_WINDOW)
-    return [line for line in lines.select_related("entry", "day") if _can_undo(line)]
+    lines = _OFFERED.filter(pk__in=_LATEST_LINES.filter(house=house), at__gte=clock.now() - UNDO_WINDOW)
+    return [line for line in lines if _can_undo(line)]
 
 
 class Undone(TypedDict):

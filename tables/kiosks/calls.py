@@ -13,6 +13,16 @@ from tables.seating.moves import set_intent
 from tables.writing.path import Write, use_case
 from tables.writing.results import Saved, saved
 
+_OPEN = GuestCall.objects.filter(
+    Q(kind=GuestCall.Kind.STAFF) | Q(visit__intent=Visit.Intent.LAST, visit__table__isnull=False),
+    day__closed_at=None,
+    answered_at=None,
+    visit__left_at=None,
+)
+_WITH_NAMES = _OPEN.select_related("kiosk", "visit__member", "visit__table").only(
+    "kind", "at", "kiosk__name", "visit__crew", "visit__member__name", "visit__table__name"
+)
+
 
 def open_calls(house: House) -> list[GuestCall]:
     """The unanswered calls, oldest first, in one query.
@@ -20,7 +30,7 @@ def open_calls(house: House) -> list[GuestCall]:
     A call lapses when its guest leaves or the day closes. A last-game call (ラス半) also lapses when it is
     withdrawn or the guest leaves the table.
     """
-    calls = _open(house).select_related("kiosk", "visit__member", "visit__table")
+    calls = _WITH_NAMES.filter(house=house, day__house=house)
     return sorted(calls, key=lambda call: call.at)
 
 
@@ -62,12 +72,4 @@ def _call(write: Write, kind: GuestCall.Kind, visit: Visit | None) -> Saved:
 
 
 def _open(house: House) -> QuerySet[GuestCall]:
-    is_last_game = Q(visit__intent=Visit.Intent.LAST, visit__table__isnull=False)
-    return GuestCall.objects.filter(
-        Q(kind=GuestCall.Kind.STAFF) | is_last_game,
-        house=house,
-        day__house=house,
-        day__closed_at=None,
-        answered_at=None,
-        visit__left_at=None,
-    )
+    return _OPEN.filter(house=house, day__house=house)

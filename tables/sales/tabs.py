@@ -55,6 +55,13 @@ class OpenTab:
     total: int
 
 
+_UNPAID = (
+    Tab.objects.filter(state=Tab.State.OPEN)
+    .select_related("visit__member", "member")
+    .only(*(column.name for column in Tab._meta.fields), "visit__crew", "visit__member__name", "member__name")
+)
+
+
 def tabs_of(house: House) -> QuerySet[Tab]:
     return Tab.objects.filter(house=house).select_related("visit__member", "member", "ended_by", "sale")
 
@@ -65,7 +72,7 @@ def items_of(tab: Tab) -> QuerySet[Item]:
 
 def open_tabs(house: House, *, held_too: bool = False) -> list[OpenTab]:
     """The tabs that wait to be paid, oldest first, in at most two queries."""
-    unpaid = Tab.objects.filter(house=house, state=Tab.State.OPEN).select_related("visit__member", "member")
+    unpaid = _UNPAID.filter(house=house)
     tabs = sorted((tab for tab in unpaid if held_too or not tab.is_held), key=lambda tab: tab.opened_at)
     sums = tab_totals(tabs, unpaid=True)
     return [OpenTab(tab, sums[tab.id]) for tab in tabs]

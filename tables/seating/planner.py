@@ -7,9 +7,12 @@ branches again wherever a matching breaks a wish to sit apart or together.
 The problem is NP-hard, so the search has an allowance of steps (not of time, which would make its answer
 vary). If that runs out, the best plan found so far stands: valid, but perhaps not the best.
 
+In a large room the same search is first run on a few of the tables, which is nearly always enough.
+
 Guests are numbered by wait, and sets of guests, rates or tables are bit masks.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -19,6 +22,8 @@ from typing import NamedTuple
 _SEATING_STEPS = 150_000
 _PAIRING_STEPS = 60_000
 _STEPS_FOR_ONE_PAIR = 15_000
+_LARGE_ROOM = 16
+_FEW_TABLES = 6
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,11 @@ class _Search:
 
     def seat_most(self) -> list[_Table]:
         best = self._first_come_first_served()
+        if len(best) > _LARGE_ROOM:
+            best = self._with_last_tables_replanned(best)
         self.score_to_beat = self._score(_seated(best))
+        if self._best_case([]) <= self.score_to_beat:
+            return best
         self.steps_left = _SEATING_STEPS
         for layout in self._layouts([]):
             best = self._fill(layout, {}) or best
@@ -101,7 +110,7 @@ class _Search:
             if not party or any(table.guests & party == party for table in plan):
                 continue
             self.steps_left = granted = min(allowance, _STEPS_FOR_ONE_PAIR)
-            if rearranged := self._rearrange(plan):
+            if rearranged := self._rearrange_few(plan, party) or self._rearrange(plan):
                 plan = rearranged
             else:
                 self.parties, self.accepts = before
@@ -117,8 +126,32 @@ class _Search:
         if not shared:
             return 0
         self.parties = [*(other for other in self.parties if not other & pair), party]
-        self.accepts = [shared if party >> guest & 1 else rates for guest, rates in enumerate(self.accepts)]
+        self.accepts = self.accepts.copy()
+        for guest in _bits(party):
+            self.accepts[guest] = shared
         return party
+
+    def _with_last_tables_replanned(self, plan: list[_Table]) -> list[_Table]:
+        """First come, first served goes wrong at the end, where few guests are left to choose from."""
+        kept, last = plan[:-_FEW_TABLES], plan[-_FEW_TABLES:]
+        others = ((1 << len(self.accepts)) - 1) & ~_seated(kept)
+        part = _Part(self, others, self.free_tables - len(kept))
+        replanned = part.in_whole(part.seat_most())
+        return kept + max(last, replanned, key=lambda tables: self._score(_seated(tables)))
+
+    def _rearrange_few(self, plan: list[_Table], party: int) -> list[_Table] | None:
+        """In a large room, rearrange only the party's tables and the last few at each of their rates."""
+        if len(plan) <= _LARGE_ROOM:
+            return None
+        few = [table for table in plan if table.guests & party]
+        for rate in sorted({table.rate for table in few}):
+            few += [table for table in plan if table.rate == rate and not table.guests & party][-2:]
+        part = _Part(self, _seated(few), len(few))
+        # Most of the allowance is kept for the whole room, in case this fails.
+        part.steps_left = granted = self.steps_left // 8
+        found = part._rearrange([_Table(rate, part.of(guests)) for rate, guests in few])
+        self.steps_left -= granted - part.steps_left
+        return [table for table in plan if table not in few] + part.in_whole(found) if found else None
 
     def _rearrange(self, plan: list[_Table]) -> list[_Table] | None:
         self.score_to_beat = self._score(_seated(plan)) - 1
@@ -293,6 +326,23 @@ class _Search:
         """Score a set of guests. More guests score higher, and ties go to the longest wait."""
         width = len(self.accepts)
         return guests.bit_count() << width | int(f"{guests:0{width}b}"[::-1], 2)
+
+
+class _Part(_Search):
+    """A search among some of another's guests, who are numbered afresh."""
+
+    def __init__(self, whole: _Search, guests: int, free_tables: int) -> None:
+        self.guests, self.numbers = guests, list(_bits(guests))
+        accepts = [whole.accepts[guest] for guest in self.numbers]
+        enemies = [self.of(whole.enemies[guest]) for guest in self.numbers]
+        super().__init__(accepts, whole.sizes, free_tables, enemies)
+        self.parties = [self.of(party) for party in whole.parties if party & guests]
+
+    def of(self, guests: int) -> int:
+        return sum(1 << bisect_left(self.numbers, guest) for guest in _bits(guests & self.guests))
+
+    def in_whole(self, plan: list[_Table]) -> list[_Table]:
+        return [_Table(rate, sum(1 << self.numbers[one] for one in _bits(guests))) for rate, guests in plan]
 
 
 def _numbered(pairs: Set[frozenset[str]], waiting: Sequence[Waiting]) -> list[tuple[int, int]]:

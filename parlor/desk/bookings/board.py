@@ -59,7 +59,7 @@ def _next_group(group: WaitingGroup) -> Need:
 
 
 def _requests(house: House, now: datetime) -> Iterator[Need]:
-    waiting, title = list(waiting_requests(house, now)), _("Request for a booking")
+    waiting, title = list(waiting_requests(house, now).select_related(None)), _("Request for a booking")
     if len(waiting) > _MOST_REQUESTS:
         detail = _("Waiting for an answer: %(count)s") % {"count": len(waiting)}
         yield Need("booking-requests", "inbox", title, detail, reverse("rentals:bookings"), is_page=True)

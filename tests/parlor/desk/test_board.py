@@ -1,15 +1,19 @@
 """What the board flags, and its one-tap actions."""
 
 import json
+from datetime import timedelta
 
 from bs4 import BeautifulSoup
+from django.conf import settings
 from django.urls import reverse
 
+from tables.core import clock
 from tables.days.drawer import move_to_safe
 from tables.kiosks.calls import call_staff
 from tables.kiosks.devices import caller_for
+from tables.members.register import MemberDetails, edit_member
 from tables.models import Visit
-from tables.seating.moves import seat_table, set_intent
+from tables.seating.moves import seat_table, set_away, set_intent
 from tables.setup.founding import rules_without_money
 from tables.visits.funds import top_up
 from tests.support.kiosks import paired
@@ -92,6 +96,22 @@ def test_each_rate_has_a_colour_and_a_mark_and_free_tables_are_set_apart(shop, d
     assert board.lines(".table-kind") == ["● 点3", "▲ 点ピン"]
     assert (board.lines(".chair .name")[0], board.lines(".chair .given")[0]) == ("会員山田", "太郎")
     assert board.lines(".free-table") == ["1番卓 空き卓"]
+
+
+def test_a_table_that_has_been_drawn_follows_its_people_the_clock_and_the_language(shop, desk):
+    first, second, third, _ = party = shop.party()
+    shop.start(party)
+    assert desk.dialog("floor").lines(".chair") == ["会員A 東", "会員B 南", "会員C 西", "会員D 北"]
+    edit_member(shop.clerk, member_id=Visit.objects.get(pk=first).member_id, details=MemberDetails("山田"))
+    set_away(shop.clerk, visit_id=second, away=True)
+    set_intent(shop.clerk, visit_id=third, intent="last")
+    board = desk.dialog("floor")
+    assert board.lines(".chair") == ["山田 東", "会員B 離席 南", "会員C ラス半 西", "会員D 北"]
+    assert board.page.select_one(".table progress")["value"] == "0"
+    with clock.set_to(clock.now() + timedelta(minutes=7)):
+        assert desk.dialog("floor").page.select_one(".table progress")["value"] == "7"
+    desk.client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
+    assert desk.dialog("floor").lines(".chair")[1:3] == ["会員B Away S", "会員C Last game W"]
 
 
 def test_a_guest_in_a_game_has_four_actions_and_is_told_why_they_cannot_check_out(shop, desk):

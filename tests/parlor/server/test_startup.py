@@ -193,3 +193,10 @@ def test_manage_py_builds_its_environment_once_and_again_when_the_requirements_c
     recovered = run()
     assert "Installing" in recovered.stderr
     assert recovered.stdout == answer
+
+
+def test_a_started_server_has_not_loaded_what_a_shop_seldom_needs(folder):
+    with running(folder, PYTHONPROFILEIMPORTTIME="1") as (_, printed):
+        loaded = set(re.findall(r"^import time:.*\| +(\w+)", printed, re.MULTILINE))
+    assert {"django", "uvicorn", "rest_framework"} <= loaded
+    assert not loaded & {"apprise", "bs4", "celery", "openpyxl", "redis", "xlsxwriter"}

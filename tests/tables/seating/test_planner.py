@@ -139,3 +139,17 @@ def test_a_crowd_gets_a_valid_and_repeatable_plan(enmities):
     tables = checked_plan(waiting, sizes, 30, apart, together)
     assert sum(map(len, tables)) >= (90 if enmities <= 30 else 50)
     assert checked_plan(waiting, dict(reversed(sizes.items())), 30, apart, together) == tables
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_large_room_seats_the_longest_waiting_and_every_pair_of_friends_who_share_a_rate(seed):
+    rng, sizes = random.Random(seed), dict.fromkeys("123", 4)
+    waiting = [Waiting(str(n), frozenset(rng.sample("123", 1 + n % 2)), str(n)) for n in range(720)]
+    couples = [
+        frozenset(map(str, pair)) for pair in zip(*[iter(rng.sample(range(480), 120))] * 2, strict=True)
+    ]
+    apart, together = set(couples[:30]), set(couples[30:])
+    tables = checked_plan(waiting, sizes, 120, apart, together)
+    assert {guest for table in tables for guest in table} == set(waiting[:480])
+    possible = {pair for pair in together if frozenset.intersection(*(waiting[int(n)].rates for n in pair))}
+    assert possible <= {pair for table in tables for pair in pairs_at(table)}
