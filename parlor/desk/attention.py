@@ -54,10 +54,10 @@ def _bookings(floor: Floor) -> Iterator[Need]:
 
 def _bills(floor: Floor, bills: list[OpenTab]) -> Iterator[Need]:
     """A bill of a guest who is still here is less pressing, since their checkout takes it."""
-    here = {visit.id for visit in floor.visits}
+    here = {id for visit in floor.visits for id in (visit.id, visit.member_id) if id}
     unpaid = pgettext("tab", "Unpaid")
     for is_here in (False, True):
-        group = [bill for bill in bills if (bill.tab.visit_id in here) == is_here]
+        group = [bill for bill in bills if ((bill.tab.visit_id or bill.tab.member_id) in here) == is_here]
         if len(group) > MOST_BILLS:
             detail = _("%(count)s bills") % {"count": len(group)}
             title = f"{unpaid} {money(sum(bill.total for bill in group))}"

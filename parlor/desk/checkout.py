@@ -16,6 +16,7 @@ from parlor.desk.counter import posted_lines
 from parlor.desk.credit import account_figures
 from parlor.desk.dialogs import done, form_dialog, show_dialog
 from parlor.desk.handovers import handover_text
+from parlor.desk.sales.other_bills import add_other_bills, other_tabs_in, payable_tabs
 from parlor.desk.sales.till import TillForm, add_discount_fields, change_told, discount_in
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import MoneyField
@@ -31,17 +32,10 @@ from tables.models.sales import ItemKind
 from tables.plans.hourly import time_used
 from tables.sales.checkout_discounts import FEES
 from tables.sales.discounts import is_discountable
-from tables.sales.guest_bill import (
-    bills_on_account,
-    coupons_on_account,
-    fees_on_account,
-    is_on_guests_receipt,
-    left_for_checkout,
-    open_bills_of,
-)
+from tables.sales.guest_bill import charged_to, is_on_guests_receipt, left_for_checkout
 from tables.sales.lines import bill_lines
 from tables.sales.shares import Shares
-from tables.visits.balances import balance_at_checkout, kept_apart_from
+from tables.visits.balances import balance_at_checkout, kept_from_before
 from tables.visits.departure import CheckedOut, check_out, running_game_warnings
 from tables.writing.path import Caller
 from tables.writing.results import UseCaseResult
@@ -62,17 +56,18 @@ class CheckoutForm(TillForm[CheckedOut]):
         self.is_too_late = visit.left_at is not None
         self.faces = face_values(self.house.book_id) if visit.holds_tokens else {}
         self.add_token_fields("tokens", self.faces, _("Handed in"), focus=True)
-        # Once they have left, their purchases are settled or are part of the account's balance.
-        self.goods = [] if self.is_too_late else left_for_checkout(visit)
-        self.bills = 0 if self.is_too_late else bills_on_account(visit)
-        self.fees = 0 if self.is_too_late else fees_on_account(visit)
-        unpaid = [] if self.is_too_late else open_bills_of(visit)
+        self.charged = charged_to(visit)
+        self.goods = left_for_checkout(visit) if self.charged.goods else []
+        tabs = [] if self.is_too_late else payable_tabs(self.house)
+        unpaid = [Shares(one.tab) for one in tabs if one.tab.visit_id == visit.id]
+        add_other_bills(
+            self, [one for one in tabs if one.tab.visit_id != visit.id], visit.member, ticks_own=True
+        )
         self.unpaid = [line for bill in unpaid for line in bill_lines(bill.items) if line.due]
-        self.coupons = coupons_on_account(visit) if self.goods else 0
         self.time = None if self.is_too_late else time_used(visit, clock.now())
         self.owed_now = sum(line.due for line in self.unpaid) + (self.time.due if self.time else 0)
-        self.left_open = running_game_warnings(visit)
-        self.kept_to_mention = self._kept_to_mention()
+        self.left_open = running_game_warnings(visit, self.money)
+        self.kept_to_mention = kept_from_before(visit, self.money, self.charged)
         if self.money.kept or self.owed_now or "account" in self.data:
             self._add_account_fields()
         self.discountable = {line.ids[0]: line for line in self._discountable(unpaid) if line.amount}
@@ -86,29 +81,27 @@ class CheckoutForm(TillForm[CheckedOut]):
 
     def charges(self) -> list[tuple[str, int]]:
         """What this visit has cost them and they have yet to pay."""
-        rows = [(_("Game fees"), self.fees)]
+        rows = [(_("Game fees"), self.charged.fees)]
         for lines, is_booked in ((self.goods, True), (self.unpaid, False)):
             for line in lines:
                 count = f" × {line.kept}" if line.last.tag == ItemKind.GOODS else ""
                 rows.append((line_name(line.last) + count, line.amount if is_booked else line.due))
         if self.time:
             rows.append((self.time.admission.name, self.time.due))
-        rows += [(_("Coupon"), -self.coupons), (_("Paid towards a bill"), self.bills)]
+        rows += [(_("Coupon"), -self.charged.coupons), (_("Paid towards a bill"), self.charged.bills)]
         return [row for row in rows if row[1]]
 
     def rest_of_account(self) -> list[tuple[str, int]]:
         """The rest of their account, as sums that add to the bill or come off it."""
         if self.is_too_late:
             return []
-        rest = (
-            -self.money.kept + self.coupons - self.fees - self.bills - sum(line.amount for line in self.goods)
-        )
+        rest = -self.money.kept - self.charged.fees - self.charged.purchases
         debt = max(-self.kept_to_mention, 0)
         rows = [(_("Owed from before, or lent"), debt), (_("Deposit and results"), rest - debt)]
         return [row for row in rows if row[1]]
 
     def _discountable(self, unpaid: list[Shares]) -> Iterator[Discountable]:
-        yield Discountable(_("Game fees"), self.fees, [FEES])
+        yield Discountable(_("Game fees"), self.charged.fees, [FEES])
         joining = [item for bill in unpaid if is_on_guests_receipt(bill) for item in bill.items]
         for line in (*self.goods, *bill_lines(joining)):
             if is_discountable(line.last):
@@ -136,13 +129,6 @@ class CheckoutForm(TillForm[CheckedOut]):
             choices=[("receive", _("Receive from them")), ("pay", _("Pay to them"))],
         )
         self.fields["paid"] = MoneyField(label=_("If a part: the cash that changes hands"), required=False)
-
-    def _kept_to_mention(self) -> int:
-        """The account balance without this visit's fees and purchases, which must not be shown as a debt."""
-        kept = self.money.kept
-        if self.visit.holds_tokens:
-            return self.money.kept_apart + sum(line.amount for line in self.goods) + self.bills
-        return kept if kept >= 0 else min(0, max(kept, kept_apart_from(self.visit, kept)))
 
     def counts(self) -> list[forms.BoundField]:
         return self.token_fields("tokens")
@@ -201,6 +187,7 @@ class CheckoutForm(TillForm[CheckedOut]):
             payments=self.payments(),
             discount=discount_in(self),
             discount_on=line.ids if line else (),
+            tabs=other_tabs_in(self),
         )
 
 

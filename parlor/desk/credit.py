@@ -10,14 +10,17 @@ from django.utils.translation import gettext_lazy
 from ledger.posting import Line
 from parlor.desk.counter import told
 from parlor.desk.dialogs import done, form_dialog, show_dialog
+from parlor.desk.sales.other_bills import add_other_bills, other_tabs_in
 from parlor.desk.sales.till import TillForm, change_told
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import MoneyField
 from tables.books.income import RECOVERED_DEBTS
 from tables.core.records import find
-from tables.members.credit import SettledAccount, credit_of, crew_credits, settle_account, write_off_debt
+from tables.members.credit import SettledAccount, credit_of, crew_credits, write_off_debt
 from tables.members.search import members_of
 from tables.models import Member, Staff
+from tables.sales.paying import settle_account
+from tables.sales.tabs import open_tabs
 from tables.writing.path import Caller
 
 
@@ -40,6 +43,8 @@ class AccountForm(TillForm[SettledAccount]):
         offered = abs(kept) or self.credit.written_off or None
         super().__init__(request, initial={"action": "pay" if kept > 0 else "take", "amount": offered})
         self.fields["amount"].widget.attrs["data-numpad"] = True
+        if isinstance(person, Member):
+            add_other_bills(self, open_tabs(self.house), person)
         self.add_payment_fields()
 
     def basis(self) -> object:
@@ -64,6 +69,7 @@ class AccountForm(TillForm[SettledAccount]):
             person_id=self.person.id,
             amount=amount if action == "take" else -amount,
             payments=self.payments(),
+            tabs=other_tabs_in(self) if action == "take" else (),
         )
 
 

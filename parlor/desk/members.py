@@ -20,12 +20,12 @@ from tables.board.regulars import summaries
 from tables.core.errors import NeedsConfirmation
 from tables.core.records import find
 from tables.days.dates import today_in
-from tables.members.credit import kept_for
 from tables.members.merging import merge_members
 from tables.members.register import MemberDetails, add_member, bar_member, edit_member, set_pairing
 from tables.members.search import members_of, namesakes, search_members, sharing_phone
 from tables.members.tags import tags_of
 from tables.models import House, Member, Offer, Pairing
+from tables.visits.balances import kept_between_visits
 from tables.writing.path import Caller, was_answered
 from tables.writing.results import Saved
 
@@ -159,7 +159,7 @@ def member_context(house: House, member: Member) -> dict[str, Any]:
         "member": member,
         "summary": summaries(house, [member])[0],
         "is_minor": member.is_minor_on(today_in(house)),
-        "kept": kept_for(house, member.account),
+        "kept": kept_between_visits(house, member),
         "tags": tags_of([member])[member.id],
     }
 

@@ -29,8 +29,9 @@ from tables.models import House, Item, Offer, Seat, Visit
 from tables.plans.hourly import time_due
 from tables.prices.plans import plans_of
 from tables.prices.terms import perks_of, spent_perks
+from tables.sales.guest_bill import charged_to
 from tables.sales.tabs import open_tabs
-from tables.visits.balances import visit_balance
+from tables.visits.balances import kept_from_before, visit_balance
 from tables.visits.statement import StatementLine, statement_of
 from tables.writing.path import Caller
 from tables.writing.results import Saved, UseCaseResult
@@ -48,12 +49,14 @@ def visit_dialog(request: StaffRequest, visit: str) -> HttpResponse:
     cannot_pay = "" if day.is_open else _("Open the day first.")
     # Where guests leave no deposit, what is on their account is simply unpaid.
     has_balance = request.house.features.deposits or person.is_crew or bool(person.funds) or money.kept > 0
-    statement = statement_of(person)
+    statement, charged = statement_of(person), charged_to(person)
+    # Under account custody, purchases have already come off the balance.
+    on_account = (charged.purchases if person.holds_tokens else 0) if has_balance else -money.kept
     context = {
         "day": day,
         "visit": person,
         "money": money,
-        "kept_apart": money.kept_apart if person.holds_tokens else 0,
+        "kept_apart": kept_from_before(person, money, charged) if person.holds_tokens else 0,
         "intents": Visit.Intent.choices,
         "rate_names": [floor.rates[rate].name for rate in person.rates if rate in floor.rates]
         if len(floor.rates) > 1
@@ -77,7 +80,7 @@ def visit_dialog(request: StaffRequest, visit: str) -> HttpResponse:
         "perks": [perk for perk in perks if perk.id not in spent],
         "has_plans": request.house.features.plans and plans_of(request.house).exists(),
         "has_offers": _offers(request).exists(),
-        "unpaid": _unpaid(request.house, person, floor) - (0 if has_balance else money.kept),
+        "unpaid": _unpaid(request.house, person, floor) + on_account,
     }
     return show_dialog(request, "desk/visit.html", context)
 

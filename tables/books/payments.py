@@ -1,7 +1,7 @@
-"""The one place where money is taken for what is owed: on a bill, at a checkout, or towards a debt."""
+"""Payments: checking them against what is owed, and posting them with it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 from uuid import UUID
 
@@ -81,23 +81,44 @@ class Owed:
     subject: UUID
     facts: dict[str, Any]
     note: str = ""
-    # Without this, no account may pay. It gives the payment from the account of the member who is named.
-    on_account: Callable[[Id, int], Paid] | None = None
     account_tag: str = ""
-    # May refuse the payments, before they are posted.
-    check: Callable[[list[Paid]], None] | None = None
+    # How much of `amount` is no debt, and will be kept for them.
+    deposit: int = 0
 
 
-def take_payment(write: Write, owed: Owed, payments: Sequence[Payment]) -> Entry:
-    """Post the payments with what they settle. They must cover exactly what is owed."""
-    paid = [
-        _paid(write, owed, payment, amount)
-        for payment, amount in zip(payments, _amounts_paid(owed.amount, payments), strict=True)
-    ]
+# Gives the payment of a sum from the account of the member who is named.
+OnAccount = Callable[[Id, int], Paid]
+
+
+def checked_payments(
+    write: Write, due: int, payments: Sequence[Payment], on_account: OnAccount | None
+) -> list[Paid]:
+    """They must cover exactly what is due. Without `on_account`, no account may pay."""
+    amounts = zip(payments, _amounts_paid(due, payments), strict=True)
+    return [_paid(write, payment, amount, on_account) for payment, amount in amounts]
+
+
+def divided(paid: Sequence[Paid], amounts: Sequence[int]) -> list[list[Paid]]:
+    """The payments that cover each of these sums in turn. Change stays with the last of its cash."""
+    left, shares = list(paid), []
+    for amount in amounts[:-1]:
+        own = []
+        while amount:
+            one = left.pop(0)
+            if one.amount > amount:
+                left.insert(0, replace(one, amount=one.amount - amount))
+                one = replace(one, amount=amount, change=0)
+            own.append(one)
+            amount -= one.amount
+        shares.append(own)
+    return [own or [Paid(CASH, 0)] for own in (*shares, left)]
+
+
+def post_paid(write: Write, owed: Owed, paid: Sequence[Paid]) -> Entry:
+    if cashless_in(paid) > owed.amount - owed.deposit:
+        require_cashless_deposits(write)
     # Receipts number a bill's payments, so there an empty one keeps its place.
     paid = [one for one in paid if one.amount or owed.kind == EntryKind.SALE]
-    if owed.check:
-        owed.check(paid)
     return write.post(
         owed.kind,
         [*(one.leg(owed.flow, owed.account_tag) for one in paid), *owed.lines],
@@ -105,10 +126,6 @@ def take_payment(write: Write, owed: Owed, payments: Sequence[Payment]) -> Entry
         facts={**owed.facts, "payments": plain(paid)},
         note=owed.note,
     )
-
-
-def change_of(entry: Entry) -> int:
-    return sum(one.change for one in payments_of(entry))
 
 
 def cashless_in(paid: Sequence[Paid]) -> int:
@@ -127,16 +144,16 @@ def require_cashless_deposits(write: Write) -> None:
         raise BadInput("cash_only", _("This house takes deposits and top-ups in cash only."), "method")
 
 
-def _paid(write: Write, owed: Owed, payment: Payment, amount: int) -> Paid:
+def _paid(write: Write, payment: Payment, amount: int, on_account: OnAccount | None) -> Paid:
     change = _change_for(payment, amount)
-    if payment.method == ACCOUNT and owed.on_account is None:
+    if payment.method == ACCOUNT and on_account is None:
         raise BadInput("not_on_account", _("This cannot be paid from a member's account."), "method")
     if (payment.method == ACCOUNT) != (payment.member_id is not None):
         raise BadInput(
             "member_mismatch", _("Name a member for a payment on account, and only then."), "member"
         )
-    if owed.on_account and payment.member_id is not None:
-        return owed.on_account(payment.member_id, amount)
+    if on_account and payment.member_id is not None:
+        return on_account(payment.member_id, amount)
     return Paid(checked_method(write, payment.method), amount, change)
 
 

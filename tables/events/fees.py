@@ -18,7 +18,7 @@ from tables.models import Entrant, Event, Item, Tab
 from tables.models.sales import ItemKind
 from tables.sales.events import Event as BillEvent
 from tables.sales.events import listen
-from tables.sales.paying import Payment, Sale, pay_tab
+from tables.sales.paying import Payment, Sale, TabShare, pay_bill
 from tables.sales.selling import charge
 from tables.sales.tabs import Charge, cancel_tab
 from tables.writing.path import Write, use_case
@@ -58,7 +58,7 @@ def take_entry_fee(write: Write, *, entrant_id: Id, payments: Sequence[Payment] 
     write.require_open_day()
     if fee.tab and fee.tab.is_open:
         if payments:
-            return pay_tab(write, tab_id=fee.tab.id, payments=payments)
+            return pay_bill(write, tabs=[TabShare(fee.tab.id)], payments=payments)
         return {"id": str(fee.tab.id), "total": fee.due, "change": 0, "entry": None}
     if not _pays(entrant.event, entrant):
         raise Conflict("no_fee", _("%(name)s has no entry fee to pay.") % {"name": entrant.name})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
@@ -70,7 +71,8 @@ def made_with(entry: Entry) -> list[Entry]:
     """The entries that stand only with this one, to be reversed before it."""
     standing = Entry.objects.filter(reversal=None).order_by("-number")
     if entry.kind == EntryKind.CHECK_IN:
-        return list(standing.filter(subject=entry.subject, kind=EntryKind.ADMISSION))
+        plans = Q(subject=entry.subject, kind=EntryKind.ADMISSION)
+        return list(standing.filter(plans | Q(pk=entry.facts.get("repayment"))))
     if entry.kind == EntryKind.ADMISSION and (tab_id := Admission.objects.get(entry=entry).tab_id):
         sales = standing.filter(subject=entry.subject, kind=EntryKind.SALE)
         return [sale for sale in sales if sale.facts["tab"] == str(tab_id)]

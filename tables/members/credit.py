@@ -13,15 +13,7 @@ from ledger.posting import Line
 from tables.books.handover import handover_of
 from tables.books.income import RECOVERED_DEBTS
 from tables.books.lines import cash_in
-from tables.books.payments import (
-    Owed,
-    Paid,
-    Payment,
-    cashless_in,
-    change_of,
-    require_cashless_deposits,
-    take_payment,
-)
+from tables.books.payments import Owed
 from tables.core import limits
 from tables.core.errors import BadInput, Conflict, NotFound
 from tables.core.kinds import CashFlow, EntryKind
@@ -79,8 +71,10 @@ def require_debt_allowed(write: Write, kept: int) -> None:
         write.require(Role.MANAGER, message % {"debt": yen(-kept), "limit": yen(write.house.credit_limit)})
 
 
-def repayment(write: Write, person: Member | Staff, amount: int) -> Owed:
+def repayment(write: Write, person_id: Id, amount: int) -> Owed:
     """A repayment covers the debt first, then any write-off. The rest is kept on account."""
+    limits.checked_sum(amount, "amount")
+    person = member_or_crew(write, person_id)
     credit = credit_of(write.house, person)
     beyond_debt = max(amount - credit.owed, 0)
     recovered = min(beyond_debt, credit.written_off)
@@ -94,51 +88,33 @@ def repayment(write: Write, person: Member | Staff, amount: int) -> Owed:
         if excess == amount:
             message = _("%(name)s owes nothing. All %(excess)s would be kept for them as a deposit.")
         write.warn(message % {"name": person.name, "debt": yen(amount - excess), "excess": yen(excess)})
-
-    def check(paid: list[Paid]) -> None:
-        if cashless_in(paid) > amount - excess:
-            require_cashless_deposits(write)
-
     lines = [
         Line(person.account, -amount, tag=_REPAID),
         Line(person.account, recovered, tag=_WRITE_OFF),
         Line(RECOVERED_DEBTS, -recovered),
     ]
     return Owed(
-        amount, EntryKind.ACCOUNT_PAYMENT, _flow(person), lines, person.id, {"amount": amount}, check=check
+        amount, EntryKind.ACCOUNT_PAYMENT, _flow(person), lines, person.id, {"amount": amount}, deposit=excess
     )
+
+
+def pay_out(write: Write, person: Member | Staff, amount: int) -> None:
+    """Give back in cash some of what is kept for them."""
+    require_kept(credit_of(write.house, person).kept, amount)
+    lines = [cash_in(-amount, _flow(person)), Line(person.account, amount, tag=_REPAID)]
+    write.post(EntryKind.ACCOUNT_PAYMENT, lines, subject=person.id, facts={"amount": -amount})
 
 
 class SettledAccount(Posted):
     balance: int
     change: NotRequired[int]
-
-
-@use_case("settle_account", pgettext_lazy("audit", "Settled an account"))
-def settle_account(
-    write: Write, *, person_id: Id, amount: int, payments: Sequence[Payment] = ()
-) -> SettledAccount:
-    """Take a repayment from a member or crew, or pay out what is kept if `amount` is negative.
-
-    A repayment is in cash, or by `payments`.
-    """
-    limits.checked_change(amount, "amount")
-    write.require_open_day()
-    person = _member_or_crew(write, person_id)
-    owed = repayment(write, person, amount) if amount > 0 else _payout(write, person, -amount)
-    entry = take_payment(write, owed, payments or [Payment()])
-    return {
-        "id": str(person.id),
-        "entry": str(entry.id),
-        "balance": kept_for(write.house, person.account),
-        "change": change_of(entry),
-    }
+    entries: NotRequired[list[str]]
 
 
 @use_case("write_off_debt", pgettext_lazy("audit", "Wrote off a debt"), topic=Topic.VOIDS, role=Role.MANAGER)
 def write_off_debt(write: Write, *, person_id: Id, amount: int, reason: str) -> SettledAccount:
     limits.checked_sum(amount, "amount")
-    person = _member_or_crew(write, person_id)
+    person = member_or_crew(write, person_id)
     owed = credit_of(write.house, person).owed
     if amount > owed:
         raise BadInput("more_than_owed", _("The debt is only %(debt)s.") % {"debt": yen(owed)}, "amount")
@@ -167,17 +143,10 @@ def cancelling_write_offs(house: House, lines: Sequence[Line], since: Entry) -> 
 
 def require_not_recovered(write: Write, write_off: Entry) -> None:
     """Refuse to reverse a write-off that has been repaid, which would charge the debt twice."""
-    person = _member_or_crew(write, str(write_off.subject))
+    person = member_or_crew(write, str(write_off.subject))
     if write_off.facts["amount"] > _written_off(write.house, person):
         message = _("This debt has been repaid since it was written off. Reverse that payment first.")
         raise Conflict("debt_recovered", message)
-
-
-def _payout(write: Write, person: Member | Staff, amount: int) -> Owed:
-    """Nothing is owed by them, and `amount` goes back in cash."""
-    require_kept(credit_of(write.house, person).kept, amount)
-    lines = [cash_in(-amount, _flow(person)), Line(person.account, amount, tag=_REPAID)]
-    return Owed(0, EntryKind.ACCOUNT_PAYMENT, _flow(person), lines, person.id, {"amount": -amount})
 
 
 def _flow(person: Member | Staff) -> CashFlow:
@@ -199,7 +168,7 @@ def _written_off(house: House, person: Member | Staff, after: int = 0) -> int:
     return max(-sum(legs.values_list("amount", flat=True)), 0)
 
 
-def _member_or_crew(write: Write, person_id: Id) -> Member | Staff:
+def member_or_crew(write: Write, person_id: Id) -> Member | Staff:
     try:
         return find_member(write, person_id)
     except NotFound:

@@ -20,6 +20,7 @@ from tables.writing.path import Write
 LONGEST = datetime.timedelta(hours=24)
 
 _TERMS = TypeAdapter(Terms)
+_HOURLY = Admission.objects.filter(is_cancelled=False, tariff_terms__isnull=False)
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class TimeUsed:
 
 def time_used(visit: Visit, now: datetime.datetime) -> TimeUsed | None:
     """The time so far, leaving out the hours of any other plan. None without an hourly plan."""
-    admissions = admissions_in(visit)
+    # Few guests have one, and `exists()` leaves out the joins that reading their plans needs.
+    admissions = admissions_in(visit) if _HOURLY.filter(visit=visit).exists() else []
     hourly = next((one for one in admissions if one.is_hourly), None)
     if hourly is None:
         return None
@@ -53,8 +55,7 @@ def time_used(visit: Visit, now: datetime.datetime) -> TimeUsed | None:
 
 def time_due(visits: Sequence[Visit], now: datetime.datetime) -> dict[UUID, int]:
     """What a checkout now would add to the bills of those who are on an hourly plan, by visit."""
-    hourly = Admission.objects.filter(visit__in=visits, is_cancelled=False, tariff_terms__isnull=False)
-    ids = set(hourly.values_list("visit", flat=True))
+    ids = set(_HOURLY.filter(visit__in=visits).values_list("visit", flat=True))
     return {
         one.id: used.due for one in visits if one.id in ids and (used := time_used(one, now)) and used.due
     }

@@ -1,17 +1,19 @@
 """What a guest's checkout collects: fees and purchases that are on their account, and their open bills."""
 
-from django.db.models import Q, QuerySet, Sum
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
 
 from ledger.accounts import Kind
-from ledger.models import Entry, Leg
-from tables.books.payments import ACCOUNT, Payment
+from ledger.models import Leg
 from tables.core.kinds import Discount
 from tables.floor.visits import legs_since_arrival
 from tables.models import Item, Tab, Visit
+from tables.models.sales import ItemKind
 from tables.sales.lines import BillLine, bill_lines
-from tables.sales.paying import FROM_ACCOUNT, book_sale
 from tables.sales.shares import Shares
-from tables.writing.path import Write
+from tables.sales.tab_sales import FROM_ACCOUNT
+from tables.sales.tabs import items_of
 
 GAME_FEES = ("game_fee", "top_fee")
 
@@ -27,21 +29,47 @@ def left_for_checkout(visit: Visit) -> list[BillLine]:
     return [line for line in bill_lines(items_left_for_checkout(visit)) if line.kept]
 
 
-def open_bills_of(visit: Visit) -> list[Shares]:
-    tabs = Tab.objects.filter(visit=visit, state=Tab.State.OPEN, is_held=False).order_by("opened_at", "id")
-    return [bill for bill in map(Shares, tabs) if bill.items]
+def open_tabs_of(visit: Visit) -> list[Tab]:
+    """Those that have anything on them, oldest first."""
+    tabs = Tab.objects.filter(visit=visit, state=Tab.State.OPEN, is_held=False)
+    return sorted((tab for tab in tabs if items_of(tab).exists()), key=lambda tab: (tab.opened_at, tab.id))
 
 
-def bills_on_account(visit: Visit) -> int:
-    """What the guest has paid towards other bills from their account, during this visit."""
-    legs = legs_since_arrival(visit).filter(
-        account__book=visit.house.book_id,
-        account__kind=Kind.MEMBER,
-        account__key=visit.account.key,
-        tag=FROM_ACCOUNT,
-        payer=str(visit.id),
-    )
-    return int(legs.aggregate(sum=Sum("amount", default=0))["sum"])
+@dataclass
+class Charged:
+    """What a visit has put on the guest's account, as sums that they owe."""
+
+    # Everything, less their deposit and winnings.
+    total: int = 0
+    goods: int = 0
+    # Paid towards other bills.
+    bills: int = 0
+    # A guest who holds tokens paid these at the table.
+    fees: int = 0
+    # Taken off a plan.
+    coupons: int = 0
+
+    @property
+    def purchases(self) -> int:
+        return self.goods + self.bills - self.coupons
+
+
+def charged_to(visit: Visit) -> Charged:
+    """Nothing once they have left: it has been settled, or is part of the account's balance."""
+    charged = Charged()
+    if visit.left_at:
+        return charged
+    legs = legs_since_arrival(visit).filter(payer=str(visit.id))
+    for kind, tag, rate, amount in legs.values_list("account__kind", "tag", "rate", "amount"):
+        if kind == Kind.MEMBER:
+            charged.total += amount
+            charged.goods += amount if tag == ItemKind.GOODS else 0
+            charged.bills += amount if tag == FROM_ACCOUNT else 0
+        elif kind == Kind.DISCOUNTS and not rate:
+            charged.coupons += 0 if tag == Discount.TILL else amount
+        elif rate and (kind == Kind.DISCOUNTS or (kind == Kind.SALES and tag in GAME_FEES)):
+            charged.fees -= 0 if visit.holds_tokens else amount
+    return charged
 
 
 def fee_legs(visit: Visit) -> QuerySet[Leg]:
@@ -49,27 +77,6 @@ def fee_legs(visit: Visit) -> QuerySet[Leg]:
     fees = Q(account__kind=Kind.SALES, tag__in=GAME_FEES)
     discounts = Q(account__kind=Kind.DISCOUNTS) & ~Q(tag=Discount.TILL, rate="")
     return legs_since_arrival(visit).filter(fees | discounts, payer=str(visit.id))
-
-
-def fees_on_account(visit: Visit) -> int:
-    """A guest who holds tokens paid their game fees at the table."""
-    if visit.holds_tokens:
-        return 0
-    return -int(fee_legs(visit).exclude(rate="").aggregate(sum=Sum("amount", default=0))["sum"])
-
-
-def coupons_on_account(visit: Visit) -> int:
-    return int(fee_legs(visit).filter(rate="").aggregate(sum=Sum("amount", default=0))["sum"])
-
-
-def put_open_bills_on_account(write: Write, visit: Visit) -> list[Entry]:
-    """The checkout that follows settles the account, and checks the debt that is left."""
-    sales = []
-    for bill in open_bills_of(visit):
-        bill.tab.at_checkout = is_on_guests_receipt(bill)
-        payments = [Payment(ACCOUNT, member_id=visit.member_id)]
-        sales.append(book_sale(write, bill, bill.unpaid, payments, {"was_open": True}))
-    return sales
 
 
 def is_on_guests_receipt(bill: Shares) -> bool:

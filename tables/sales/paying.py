@@ -1,57 +1,111 @@
-"""Paying a bill, or a part of it: cash, a cashless method, a member's account, or several of them."""
+"""Paying a bill. Whatever a guest owes is paid here: in cash, cashless, from an account, or by a mix."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NotRequired
+from typing import NotRequired
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from ledger.accounts import Kind, Ref
-from ledger.models import Entry
 from tables.books.payments import (
     ACCOUNT,
     CASH,
-    Owed,
     Paid,
     Payment,
     StoredPayment,
-    change_of,
+    checked_payments,
+    divided,
     payments_of,
-    take_payment,
+    post_paid,
 )
-from tables.core.errors import BadInput, Conflict
-from tables.core.kinds import CashFlow, EntryKind
-from tables.core.records import Id, find
-from tables.core.yen import yen
-from tables.members.credit import kept_for, require_debt_allowed, require_kept
+from tables.core import limits
+from tables.core.errors import BadInput
+from tables.core.records import Id
+from tables.members.credit import (
+    SettledAccount,
+    kept_for,
+    member_or_crew,
+    pay_out,
+    repayment,
+    require_debt_allowed,
+    require_kept,
+)
 from tables.members.register import find_member
-from tables.models import Item, Tab, Visit
-from tables.models.sales import ItemKind
-from tables.sales.discounts import Reduction, discount_tab
-from tables.sales.events import Event, tell
-from tables.sales.givers import givers_paid_by
-from tables.sales.parts import Part, Parts, net_of, sales_legs, stored, unpaid_part
-from tables.sales.shares import Shares
-from tables.sales.tabs import end_tab, require_open, require_released, tabs_of
+from tables.models import Visit
+from tables.sales.discounts import Reduction
+from tables.sales.leaving import Leaving, owed_on_leaving
+from tables.sales.tab_sales import TabSale, TabShare
 from tables.writing.path import Write, use_case
 from tables.writing.results import Saved
 
-__all__ = ["ACCOUNT", "CASH", "Paid", "Payment", "Sale", "pay_tab", "payments_of"]
+__all__ = ["ACCOUNT", "CASH", "Paid", "Payment", "Repayment", "Sale", "TabShare", "pay_bill", "payments_of"]
 
-# The tag on a member's leg for a payment from their account. Goods left for checkout are tagged as goods.
-FROM_ACCOUNT = "bill"
+
+@dataclass(frozen=True)
+class Repayment:
+    """A sum towards the debt of a member or of crew."""
+
+    person_id: Id
+    amount: int
 
 
 class Sale(Saved):
-    """`total` is what this payment covered, and `due` what is still to pay."""
+    """`total` is what this payment covered, and `due` what is still to pay of its tabs."""
 
     total: int
     change: int
     entry: str | None
     due: NotRequired[int]
     payments: NotRequired[list[StoredPayment]]
+    # All the entries, if there are several.
+    entries: NotRequired[list[str]]
+
+
+@use_case("pay_bill", pgettext_lazy("audit", "Took payment for a bill"))
+def pay_bill(
+    write: Write,
+    *,
+    payments: Sequence[Payment],
+    tabs: Sequence[TabShare] = (),
+    account: Repayment | Leaving | None = None,
+) -> Sale:
+    """Take one payment for a bill: any tabs, and what is owed on one person's account.
+
+    Each tab and the account get an entry of their own, so that each can be refunded or reversed alone.
+    The result's `id` and `entry` are those of the first that took money directly.
+    """
+    first = len(write.entry_ids)
+    sales = [TabSale(write, share) for share in tabs]
+    if not (sales or account) or len({sale.tab for sale in sales}) < len(sales):
+        raise BadInput("nothing", _("Choose what they pay for."), "tabs")
+    write.require_open_day()
+    if isinstance(account, Leaving):
+        sales, owed = [], [owed_on_leaving(write, account, sales)]
+    else:
+        owed = [sale.owed() for sale in sales]
+        owed += [repayment(write, account.person_id, account.amount)] if account else []
+
+    amounts = [one.amount for one in owed]
+    paid = checked_payments(write, sum(amounts), payments, None if account else partial(_on_account, write))
+    _require_funds(write, paid)
+    entries = [post_paid(write, one, own) for one, own in zip(owed, divided(paid, amounts), strict=True)]
+    for sale, entry in zip(sales, entries, strict=False):
+        sale.mark_sold(write, entry)
+
+    result: Sale = {
+        "id": str(sales[0].tab.id if sales else owed[0].subject),
+        "total": sum(amounts),
+        "change": sum(one.change for one in paid),
+        "entry": str(entries[0].id),
+        "due": sum(sale.shares.due - sale.amount for sale in sales),
+        "payments": [one for entry in entries for one in entry.facts["payments"]],
+    }
+    if len(posted := write.entry_ids[first:]) > 1:
+        write.details["entries"] = result["entries"] = posted
+    return result
 
 
 @use_case("pay_tab", pgettext_lazy("audit", "Took payment for a bill"))
@@ -67,98 +121,38 @@ def pay_tab(
     items: Mapping[str, int] | None = None,
     discount: Reduction | None = None,
 ) -> Sale:
-    """Pay what is left of a bill, or only an `amount`, a `person`'s share or some `items`.
-
-    `total` is what the payer was told, and `due` what was left of the whole bill. Either refuses a change.
-    """
-    tab = find(tabs_of(write.house), tab_id)
-    chosen = sum(part is not None for part in (amount, person, items))
-    if chosen > 1:
-        raise BadInput("two_shares", _("Pay a sum, a person's share or some items: one of them."), "amount")
-    (require_open if chosen else require_released)(tab)
-    write.require_open_day()
-    _require_unchanged(due, Shares(tab).due if due is not None else 0)
-    if discount:
-        discount_tab(write, tab_id=tab.id, discount=discount)
-    shares = Shares(tab)
-    if not shares.items:
-        raise Conflict("empty_tab", _("There is nothing on this bill."))
-    parts, facts = shares.unpaid, {}
-    if amount is not None:
-        parts = shares.of_sum(amount)
-    elif items is not None:
-        parts = shares.of_items(items)
-    elif person is not None:
-        parts, facts = shares.owed_by(person), {"people": [person]} if shares.is_settled_by(person) else {}
-    elif shares.history.people_paid():
-        # If an earlier payment is undone, its share must not be spread over these people again.
-        facts = {"people": shares.waiting}
-    _require_unchanged(total, net_of(parts))
-    sale = book_sale(write, shares, parts, payments, facts, check=partial(_require_funds, write))
-    return {
-        "id": str(tab.id),
-        "total": net_of(parts),
-        "change": change_of(sale),
-        "entry": str(sale.id),
-        "due": shares.due - net_of(parts),
-        "payments": sale.facts["payments"],
-    }
+    """Pay a bill of one tab. The arguments are those of `TabShare`."""
+    share = TabShare(tab_id, total, due, amount, person, items, discount)
+    return pay_bill(write, tabs=[share], payments=payments)
 
 
-def book_sale(
+@use_case("settle_account", pgettext_lazy("audit", "Settled an account"))
+def settle_account(
     write: Write,
-    shares: Shares,
-    parts: Parts,
-    payments: Sequence[Payment],
-    facts: dict[str, Any],
-    check: Callable[[list[Paid]], None] | None = None,
-) -> Entry:
-    """Take payment for these parts, and end the bill if they are the last."""
-    tab, is_last = shares.tab, shares.is_all(parts)
-    if is_last:
-        parts = parts | dict.fromkeys(shares.free_items(), Part())
-    reasons = [
-        line for item, part in parts.items() if part.discount for line in item.discount_reason.split("\n")
-    ]
-    facts = {"tab": tab.id, "amount": net_of(parts), "parts": stored(parts), **givers_paid_by(parts), **facts}
-    owed = Owed(
-        net_of(parts),
-        EntryKind.SALE,
-        CashFlow.SALES,
-        sales_legs(tab, parts),
-        subject=tab.visit_id or tab.id,
-        facts=facts,
-        note=" / ".join(dict.fromkeys(reasons)),
-        on_account=partial(_on_account, write),
-        account_tag=account_tag(tab),
-        check=check,
-    )
-    sale = take_payment(write, owed, payments)
-    mark_paid(parts, 1)
-    if is_last:
-        tab.sale = sale
-        end_tab(write, tab, Tab.State.PAID)
-    for item in parts:
-        if not unpaid_part(item):
-            tell(write, item, Event.PAID, item.paid)
-    return sale
-
-
-def mark_paid(parts: Parts, sign: int) -> None:
-    for item, part in parts.items():
-        item.paid += sign * part.net
-        item.discount_paid += sign * part.discount
-    Item.objects.bulk_update(parts, ["paid", "discount_paid"])
-
-
-def account_tag(tab: Tab) -> str:
-    return ItemKind.GOODS.value if tab.at_checkout else FROM_ACCOUNT
-
-
-def _require_unchanged(shown: int | None, now: int) -> None:
-    if shown not in (None, now):
-        message = _("The bill has changed, and is now %(total)s. Check it and take payment again.")
-        raise Conflict("total_changed", message % {"total": yen(now)})
+    *,
+    person_id: Id,
+    amount: int,
+    payments: Sequence[Payment] = (),
+    tabs: Sequence[TabShare] = (),
+) -> SettledAccount:
+    """Pay a bill of a repayment and any `tabs`. A negative `amount` pays out what is kept instead."""
+    limits.checked_change(amount, "amount")
+    write.require_open_day()
+    person, payments = member_or_crew(write, person_id), payments or [Payment()]
+    if amount > 0:
+        change = pay_bill(write, tabs=tabs, account=Repayment(person.id, amount), payments=payments)["change"]
+    else:
+        checked_payments(write, 0, payments, None)
+        pay_out(write, person, -amount)
+        change = 0
+    balance = kept_for(write.house, person.account)
+    result: SettledAccount = {
+        "id": str(person.id),
+        "entry": write.entry_ids[-1],
+        "balance": balance,
+        "change": change,
+    }
+    return {**result, "entries": write.entry_ids} if tabs else result
 
 
 def _on_account(write: Write, member_id: Id, amount: int) -> Paid:

@@ -25,8 +25,8 @@ from tables.sales.events import Event, tell
 from tables.sales.givers import givers_refunded_by
 from tables.sales.history import History, history_of
 from tables.sales.parts import Part, Parts, net_of, sales_legs, spread, stored, unpaid_part
-from tables.sales.paying import account_tag, mark_paid
 from tables.sales.returning import settled_since, split_refund
+from tables.sales.tab_sales import account_tag, mark_paid
 from tables.sales.tabs import end_tab, require_may_cancel, require_open, tabs_of
 from tables.writing.path import Topic, Write, plain, use_case
 from tables.writing.results import Posted
@@ -123,6 +123,8 @@ def undo_sale(write: Write, entry: Entry) -> None:
         end_tab(write, tab, Tab.State.CANCELLED)
         return
     tab.state, tab.ended_at, tab.ended_by, tab.at_checkout = Tab.State.OPEN, None, None, False
+    if entry.facts.get("joined"):
+        tab.visit = None
     tab.save()
     for item in was_paid:
         tell(write, item, Event.UNPAID, item.due)

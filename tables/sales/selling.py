@@ -15,7 +15,7 @@ from tables.models.sales import ItemKind, tab_totals
 from tables.prices.tax import rates_now
 from tables.sales import tabs
 from tables.sales.menu import menu_of
-from tables.sales.paying import ACCOUNT, Payment, Sale, pay_tab
+from tables.sales.paying import ACCOUNT, Payment, Sale, TabShare, pay_bill
 from tables.writing.path import Write, use_case
 
 MOST_OF_ONE = 999
@@ -86,7 +86,7 @@ def _settle(write: Write, tab: Tab, payments: Sequence[Payment], *, at_checkout:
         tab.save(update_fields=["at_checkout"])
         payments = [Payment(ACCOUNT, member_id=tab.visit.member_id)]
     if payments:
-        return pay_tab(write, tab_id=tab.id, payments=payments)
+        return pay_bill(write, tabs=[TabShare(tab.id)], payments=payments)
     return {"id": str(tab.id), "total": tab_totals([tab])[tab.id], "change": 0, "entry": None}
 
 

@@ -1,7 +1,7 @@
 """Checking a guest in, and changing the rates they accept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Final, Literal, NotRequired
 
 from django.db.models import Q
@@ -12,7 +12,7 @@ from ledger.models import Entry
 from rules.handovers import split_into_tokens
 from tables.books.counter import checked_tokens, face_values_of, stock_warnings
 from tables.books.lines import Tokens, cash_in, opposite, tokens_handed_out, value_of
-from tables.books.payments import CASH, Payment, take_payment
+from tables.books.payments import CASH, Payment
 from tables.core import limits
 from tables.core.errors import BadInput, Conflict
 from tables.core.kinds import EVENT_RATE, CashFlow, EntryKind
@@ -21,12 +21,13 @@ from tables.core.yen import yen
 from tables.floor.chairs import send_to_queue
 from tables.floor.visits import on_account, post_to_visit, present_guest, require_present
 from tables.houses.profiles import HouseRate, house_rates, pick_rate
-from tables.members.credit import kept_for, repayment
+from tables.members.credit import kept_for
 from tables.members.register import find_member
 from tables.models import Game, Member, Seat, Visit
 from tables.plans.admitting import Admitted, Wanted, admit_visit
 from tables.prices.deposits import deposit_for
 from tables.sales.deposits import deposit_lines
+from tables.sales.paying import Repayment, pay_bill
 from tables.writing.path import Write, use_case
 from tables.writing.results import Posted
 
@@ -101,7 +102,7 @@ def check_in(
     payments: Sequence[Payment] = (),
     on_bill: bool = False,
 ) -> CheckedIn:
-    """Check a guest in. `repay` goes towards a debt, taken with the deposit in the same entry.
+    """Check a guest in. `repay` goes towards a debt, and is undone with the check-in.
 
     Under account custody, the `USUAL` deposit is that of `deposit_for`, less the guest's balance.
     The last five arguments put them on a plan, as in `Wanted`.
@@ -141,15 +142,12 @@ def check_in(
     )
     lines = deposit_lines(write, kit.deposit, deposit_method, coins=kit.coins)
     lines += tokens_handed_out(kit.tokens, faces) if visit.holds_tokens else [on_account(visit, kit.deposit)]
-    facts = {"funds": kit.deposit, "tokens": kit.tokens}
+    facts: dict[str, object] = {"funds": kit.deposit, "tokens": kit.tokens}
+    first = len(write.entry_ids)
     if repay:
-        debt, facts["repaid"] = repayment(write, member, repay), repay
-        owed = replace(
-            debt, kind=EntryKind.CHECK_IN, lines=[*lines, *debt.lines], subject=visit.id, facts=facts
-        )
-        entry = take_payment(write, owed, [Payment(repay_method)])
-    else:
-        entry = write.post(EntryKind.CHECK_IN, lines, subject=visit.id, facts=facts)
+        repaid = pay_bill(write, account=Repayment(member.id, repay), payments=[Payment(repay_method)])
+        facts["repayment"] = repaid["entry"]
+    entry = write.post(EntryKind.CHECK_IN, lines, subject=visit.id, facts=facts)
     member.usual_rates, member.last_visit_at = visit.rates, write.now
     member.age_checked |= age_checked
     member.save(update_fields=["usual_rates", "last_visit_at", "age_checked"])
@@ -168,11 +166,11 @@ def check_in(
         "tokens": kit.tokens,
         "coins": kit.coins,
     }
-    return (
-        {**checked_in, "plan": admitted, "entries": [str(entry.id), *admitted["entries"]]}
-        if admitted
-        else checked_in
-    )
+    if admitted:
+        checked_in["plan"] = admitted
+    if admitted or repay:
+        checked_in["entries"] = write.entry_ids[first:]
+    return checked_in
 
 
 def check_in_for_event(write: Write, member: Member) -> Visit:

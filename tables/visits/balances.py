@@ -7,9 +7,12 @@ from uuid import UUID
 from django.db.models import Q, QuerySet, Sum
 
 from ledger.accounts import Kind
-from ledger.models import Account, Entry, Leg
-from tables.floor.visits import legs_since_arrival
-from tables.models import Game, House, Seat, Visit
+from ledger.models import Account, Entry
+from tables.core.records import one_or_none
+from tables.floor.visits import legs_since_arrival, visits_of
+from tables.members.credit import kept_for
+from tables.models import Game, House, Member, Seat, Visit
+from tables.sales.guest_bill import Charged, charged_to
 
 
 @dataclass
@@ -24,6 +27,8 @@ class VisitBalance:
     booked: int = 0
     # The fees that they have paid for a game still in play.
     ahead: int = 0
+    # Whether the result or the fee of a game still in play is theirs.
+    is_in_play: bool = False
 
     @property
     def kept_apart(self) -> int:
@@ -45,10 +50,12 @@ def visit_balances(house: House, visits: Sequence[Visit]) -> dict[UUID, VisitBal
     for visit_id, payer_id, winnings, booked, fee, state, ahead_id in _seats(list(found)):
         if bearer := found.get(visit_id):
             bearer.booked += booked
+            bearer.is_in_play |= state == Game.State.RUNNING
             bearer.games += state == Game.State.FINISHED
             bearer.balance = None if winnings is None or bearer.balance is None else bearer.balance + winnings
         if payer := found.get(payer_id):
             payer.fees += fee
+            payer.is_in_play |= state == Game.State.RUNNING
             payer.balance = None if payer.balance is None else payer.balance - fee
             if ahead_id and state == Game.State.RUNNING:
                 paying[payer_id] = ahead_id
@@ -72,21 +79,26 @@ def balance_at_checkout(house: House, visit: Visit) -> VisitBalance:
     return replace(money, balance=balance, kept=money.kept - money.ahead, ahead=0)
 
 
-def kept_apart_from(visit: Visit, kept: int) -> int:
-    """What their account would hold without this visit's deposit, games and purchases."""
-    return kept + int(_own_legs(visit).aggregate(sum=Sum("amount", default=0))["sum"])
+def kept_from_before(visit: Visit, money: VisitBalance, charged: Charged) -> int:
+    """Their account without this visit's fees and purchases, which are simply due and are no debt."""
+    if visit.holds_tokens:
+        return money.kept_apart + charged.purchases
+    return money.kept if money.kept >= 0 else min(0, max(money.kept, money.kept + charged.total))
+
+
+def kept_between_visits(house: House, member: Member) -> int:
+    """Their account, apart from what a checkout has yet to collect. It is negative for a debt."""
+    if visit := one_or_none(visits_of(house).filter(member=member, left_at=None)):
+        return kept_from_before(visit, balance_at_checkout(house, visit), charged_to(visit))
+    return kept_for(house, member.account)
 
 
 def out_of_shift(shift: Visit) -> int:
     """The アウト that this shift has put on their account. It is negative for a gain."""
-    return int(_own_legs(shift).exclude(tag="rebate").aggregate(sum=Sum("amount", default=0))["sum"])
-
-
-def _own_legs(visit: Visit) -> QuerySet[Leg]:
-    account = visit.account
-    return legs_since_arrival(visit).filter(
-        account__kind=account.kind, account__key=account.key, payer=str(visit.id)
+    legs = legs_since_arrival(shift).filter(
+        account__kind=shift.account.kind, account__key=shift.account.key, payer=str(shift.id)
     )
+    return int(legs.exclude(tag="rebate").aggregate(sum=Sum("amount", default=0))["sum"])
 
 
 def _seats(

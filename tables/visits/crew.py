@@ -67,7 +67,7 @@ def clock_out(write: Write, *, visit_id: Id, tokens: Tokens | None = None, cash:
     if visit.funds > 0 and not answer["amount"]:
         message = _("%(name)s returns nothing of a float of %(float)s. All of it is booked as their out.")
         write.warn(message % {"name": visit.name, "float": yen(visit.funds)})
-    write.warn(*running_game_warnings(visit))
+    write.warn(*running_game_warnings(visit, visit_balance(write.house, visit)))
     end_visit(write, visit)
     return {**answer, "out": out_of_shift(visit)}
 

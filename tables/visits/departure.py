@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -10,31 +9,23 @@ from django.utils.translation import pgettext_lazy
 
 from ledger.models import Entry
 from tables.books.counter import face_values_of, stock_warnings
-from tables.books.lines import Tokens, cash_in, opposite, tokens_taken_back, value_of
-from tables.books.payments import (
-    Owed,
-    Payment,
-    StoredPayment,
-    cashless_in,
-    change_of,
-    payments_of,
-    take_payment,
-)
-from tables.core import clock, limits
-from tables.core.errors import BadInput, Conflict
-from tables.core.kinds import CashFlow, EntryKind
+from tables.books.lines import Tokens, opposite, value_of
+from tables.books.payments import Payment, StoredPayment, cashless_in, payments_of
+from tables.core import limits
+from tables.core.errors import Conflict
 from tables.core.records import Id
 from tables.core.yen import yen
 from tables.floor.chairs import send_to_queue
-from tables.floor.visits import on_account, present_guest, require_not_playing
+from tables.floor.visits import present_guest, require_not_playing
 from tables.houses.profiles import house_rates, token_names
-from tables.members.credit import kept_for, require_debt_allowed
 from tables.models import House, Seat, Visit
-from tables.plans.hourly import charge_time, time_due
+from tables.plans.hourly import charge_time
 from tables.prices.deposits import deposit_for
-from tables.sales.checkout_discounts import CheckoutDiscount, discount_checkout, undo_checkout_discount
+from tables.sales.checkout_discounts import undo_checkout_discount
 from tables.sales.discounts import Reduction
-from tables.sales.guest_bill import open_bills_of, put_open_bills_on_account
+from tables.sales.guest_bill import open_tabs_of
+from tables.sales.leaving import Leaving
+from tables.sales.paying import TabShare, pay_bill
 from tables.visits.arrival import checked_tokens_of
 from tables.visits.balances import VisitBalance, balance_at_checkout
 from tables.writing.blind_counts import settings_of
@@ -45,42 +36,14 @@ from tables.writing.results import Posted
 LEEWAY = 5000
 
 
-@dataclass(frozen=True)
-class Bill:
-    """A checkout's sums. `paid` goes to the guest (from them if negative). `left` stays on their account."""
+class CheckedOut(Posted):
+    """`paid` is the cash to the guest, or from them if negative. Their account goes from `kept` to `left`."""
 
     token_value: int
     kept: int
     paid: int
     left: int
     # Cash that changed hands at the table: shown, never booked.
-    table_cash: int | None
-
-
-def _bill_for(
-    visit: Visit, money: VisitBalance, token_value: int, discount: int, *, keep: bool, paid: int | None
-) -> Bill:
-    due = token_value + money.kept + discount
-    if paid is None:
-        paid = token_value if keep else due
-    elif paid < min(due, 0):
-        message = _("There is only %(most)s to receive from them.") % {"most": yen(-due)}
-        raise BadInput(
-            "out_of_range", message if due < 0 else _("There is nothing to receive from them."), "paid"
-        )
-    elif paid > (most := max(due, token_value)):
-        message = _("At most %(most)s can be paid to them.") % {"most": yen(most)}
-        raise BadInput("out_of_range", message, "paid")
-    known = visit.holds_tokens and money.balance is not None
-    table_cash = (money.in_hand or 0) - token_value if known else None
-    return Bill(token_value, money.kept, paid, due - paid, table_cash)
-
-
-class CheckedOut(Posted):
-    token_value: int
-    kept: int
-    paid: int
-    left: int
     table_cash: int | None
     discount: int
     change: int
@@ -98,11 +61,13 @@ def check_out(
     payments: Sequence[Payment] = (),
     discount: Reduction | None = None,
     discount_on: Sequence[Id] = (),
+    tabs: Sequence[TabShare] = (),
 ) -> CheckedOut:
-    """Pay for the tokens handed in and settle the account, unless `keep`; `paid` settles a part of it.
+    """Pay a guest's bill, and end their visit.
 
-    Their open bills are settled with it. What they owe is taken in cash, or by `payments`.
-    `discount_on` narrows the discount to some lines, as in `discount_checkout`.
+    The bill has their open tabs, any other `tabs`, and their account less the tokens handed in. `keep` leaves
+    the account for next time, and `paid` settles a part of it. What they owe is taken in cash, or by
+    `payments`. `discount_on` narrows the discount to some lines, as in `discount_checkout`.
     """
     visit = present_guest(write, visit_id)
     faces = face_values_of(write)
@@ -112,38 +77,30 @@ def check_out(
     write.require_open_day()
     require_not_playing([visit])
     write.warn(*return_warnings(write, visit, tokens), routine=True)
-    charge_time(write, visit)
-    sales = put_open_bills_on_account(write, visit)
     money, token_value = balance_at_checkout(write.house, visit), value_of(tokens, faces)
     write.warn(*excess_warnings(write.house, visit, money, token_value), routine=True)
-    write.warn(*running_game_warnings(visit))
-    off = discount_checkout(write, visit, discount, discount_on) if discount else CheckoutDiscount()
-    bill = _bill_for(visit, money, token_value, off.amount, keep=keep, paid=paid)
-    require_debt_allowed(write, bill.left)
+    write.warn(*running_game_warnings(visit, money))
+    charge_time(write, visit)
 
-    lines = [
-        *tokens_taken_back(tokens, faces),
-        on_account(visit, bill.left - bill.kept),
-        cash_in(-max(bill.paid, 0), CashFlow.PAYOUTS),
-        *off.lines,
-    ]
-    facts = {"funds": 0, "returned": tokens, "paid": bill.paid, "left": bill.left, **off.facts}
-    owed = Owed(max(-bill.paid, 0), EntryKind.CHECKOUT, CashFlow.PAYOUTS, lines, visit.id, facts, off.reason)
-    entry = take_payment(write, owed, payments or [Payment()])
-    if sales:
-        write.details["entries"] = [one.id for one in (*sales, entry)]
+    named = {str(share.tab_id) for share in tabs}
+    own = [TabShare(tab.id) for tab in open_tabs_of(visit) if str(tab.id) not in named]
+    leaving = Leaving(visit, money.kept, tokens, faces, keep, paid, discount, discount_on)
+    bill = pay_bill(write, tabs=[*own, *tabs], account=leaving, payments=payments or [Payment()])
     end_visit(write, visit)
+
+    assert write.entry
+    facts, is_known = write.entry.facts, visit.holds_tokens and money.balance is not None
     return {
         "id": str(visit.id),
-        "entry": str(entry.id),
-        "token_value": bill.token_value,
-        "kept": bill.kept,
-        "paid": bill.paid + cashless_in(payments_of(entry)),
-        "left": bill.left,
-        "table_cash": bill.table_cash,
-        "discount": off.amount,
-        "change": change_of(entry),
-        "payments": entry.facts["payments"],
+        "entry": str(write.entry.id),
+        "token_value": token_value,
+        "kept": facts["paid"] + facts["left"] - token_value - facts.get("discount", 0),
+        "paid": facts["paid"] + cashless_in(payments_of(write.entry)),
+        "left": facts["left"],
+        "table_cash": (money.in_hand or 0) - token_value if is_known else None,
+        "discount": facts.get("discount", 0),
+        "change": bill["change"],
+        "payments": bill["payments"],
     }
 
 
@@ -186,8 +143,10 @@ def excess_warnings(house: House, visit: Visit, money: VisitBalance, handed_in: 
     return [message % {"name": visit.name, "amount": yen(handed_in), "held": yen(held)}]
 
 
-def running_game_warnings(visit: Visit) -> list[str]:
+def running_game_warnings(visit: Visit, money: VisitBalance) -> list[str]:
     """Warn if they handed over their seat in mid-game but still have its result or its fee."""
+    if not money.is_in_play:
+        return []
     seats = Seat.objects.filter(Q(visit=visit) | Q(payer=visit), is_running=True).exclude(player=visit)
     rows = seats.order_by("game__table__position").values_list(
         "visit", "game__table__name", "game__fees_ahead__facts"
@@ -199,12 +158,6 @@ def running_game_warnings(visit: Visit) -> list[str]:
         for bearer, table, ahead in rows
         if bearer == visit.id or not (ahead and str(visit.id) in ahead["paid"])
     ]
-
-
-def owed_at_checkout(visit: Visit) -> int:
-    """Their debt and their open bills, less what they keep with the house. Tokens are not counted."""
-    unpaid = sum(bill.due for bill in open_bills_of(visit)) + sum(time_due([visit], clock.now()).values())
-    return max(unpaid - kept_for(visit.house, visit.account), 0)
 
 
 def _container_warnings(house: House, visit: Visit, returned: Tokens) -> list[str]:

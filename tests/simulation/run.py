@@ -153,9 +153,10 @@ class Run:
             assert self.rows() == after
         return answer
 
-    def expect(self, *effects):
-        """Tell the model what the entry just posted should have done."""
-        entry = Entry.objects.filter(book_id=self.house.book_id).exclude(pk__in=self.noted).latest("number")
+    def expect(self, *effects, entry_id=None):
+        """Tell the model what that entry, or the one just posted, should have done."""
+        entries = Entry.objects.filter(book_id=self.house.book_id).exclude(pk__in=self.noted)
+        entry = entries.get(pk=entry_id) if entry_id else entries.latest("number")
         effect = Counter()
         for part in effects:
             effect.update(part)

@@ -16,6 +16,7 @@ from tables.journal.reversals import GAME_KINDS, reverse_entry
 from tables.journal.undo import last_undoable, undo_action
 from tables.members import contacts, credit, merging, register, tags
 from tables.models import Offer, Seat, Visit
+from tables.sales.paying import settle_account
 from tables.seating import moves
 from tables.visits import arrival, crew, departure, funds
 from tests.simulation.fees_ahead import still_ahead
@@ -51,13 +52,15 @@ def check_in(run):
     repaid = _repayment(run, who, repay)
     request = {"member_id": member.id, "rates": rates, "deposit": deposit, "repay": repay}
     answer = run.ask(arrival.check_in, **request, confirm=run.chance(0.9))
+    if repay:
+        _expect_repayment(run, who, repaid, answer["entries"][0])
     if run.on_account:
-        _expect_repayment(run, who, repaid, {"cash": deposit, who: -deposit})
+        run.expect({"cash": deposit, who: -deposit})
     else:
         kit = {"card": 8, "basket": 1} if "pin" in rates else {"card": 9}
         if _has_small_deposit(answer["id"]):
             kit = {"card": STUDENT_DEPOSIT // FACES["card"]}
-        _expect_repayment(run, who, repaid, {"cash": worth(kit)}, minus(kit))
+        run.expect({"cash": worth(kit)}, minus(kit))
 
 
 def _has_small_deposit(visit_id):
@@ -78,12 +81,12 @@ def _written_off(run, after=0):
     return _by_kept_person(run, total(*(one for number, one in WRITTEN_OFF[run].items() if number > after)))
 
 
-def expect_taking_back(run, since, effect, written_off=None):
+def expect_taking_back(run, since, effect, written_off=None, entry_id=None):
     """A credit first cancels what was written off after the entry `since`."""
     ever, later = _written_off(run), _written_off(run, since.number)
     credits = _by_kept_person(run, minus(effect))
     cancelled = {who: max(min(credits[who], later[who], ever[who]), 0) for who in later}
-    entry = run.expect(effect, cancelled)
+    entry = run.expect(effect, cancelled, entry_id=entry_id)
     WRITTEN_OFF[run][entry.number] = total(written_off, minus(cancelled))
     return entry
 
@@ -95,9 +98,9 @@ def _repayment(run, who, amount):
     return amount, max(min(amount - owed, _written_off(run)[who]), 0)
 
 
-def _expect_repayment(run, who, repaid, *more):
+def _expect_repayment(run, who, repaid, entry_id=None):
     amount, recovered = repaid
-    entry = run.expect({"cash": amount, who: recovered - amount}, *more)
+    entry = run.expect({"cash": amount, who: recovered - amount}, entry_id=entry_id)
     WRITTEN_OFF[run][entry.number] = {who: -recovered}
 
 
@@ -157,7 +160,7 @@ def settle_or_write_off(run):
     who, amount = person(run.pick(run.visits())), run.pick([-700, 300, 1000])
     if run.chance(0.7):
         repaid = _repayment(run, who, amount)
-        run.ask(credit.settle_account, person_id=who, amount=amount, confirm=run.chance(0.8))
+        run.ask(settle_account, person_id=who, amount=amount, confirm=run.chance(0.8))
         _expect_repayment(run, who, repaid)
     else:
         run.ask(credit.write_off_debt, person_id=who, amount=amount, reason="回収不能")
@@ -173,7 +176,7 @@ def lend_write_off_and_recover(run):
     run.ask(credit.write_off_debt, person_id=who, amount=1500, reason="回収不能")
     WRITTEN_OFF[run][run.expect({who: -1500}).number] = {who: 1500}
     repaid = _repayment(run, who, run.pick([1000, 2000, 9000]))
-    run.ask(credit.settle_account, person_id=who, amount=repaid[0])
+    run.ask(settle_account, person_id=who, amount=repaid[0])
     _expect_repayment(run, who, repaid)
 
 
@@ -322,12 +325,16 @@ def undo(run):
             _expect_reversal(run, Entry.objects.get(pk=entry_id), Moves.NOW)
 
 
-def _expect_reversal(run, entry, how):
+def _expect_reversal(run, entry, how, visit_id=None):
+    repayment = entry.facts.get("repayment")
+    if repayment and Entry.objects.get(reverses=repayment).id not in run.model.effects:
+        _expect_reversal(run, Entry.objects.get(pk=repayment), how, entry.subject)
     effect = minus(run.model.effects[entry.id])
     if how != Moves.NOW:
-        charged_to = person(Visit.objects.get(pk=entry.subject)) if how == Moves.MEMBER else None
+        charged_to = person(Visit.objects.get(pk=visit_id or entry.subject)) if how == Moves.MEMBER else None
         effect = standing_still(effect, charged_to, cashless=run.cashless)
-    expect_taking_back(run, entry, effect, written_off=minus(WRITTEN_OFF[run].get(entry.number)))
+    written_off, reversal = minus(WRITTEN_OFF[run].get(entry.number)), Entry.objects.get(reverses=entry)
+    expect_taking_back(run, entry, effect, written_off, reversal.id)
     if entry.kind == "gift":
         del run.model.gifts[entry.subject][entry.id]
     elif entry.kind in GAME_KINDS and entry.kind not in ("advance", "fees_ahead"):

@@ -49,3 +49,14 @@ def check_out_by_card(run):
         answer = run.ask(check_out, visit_id=visit.id, tokens={}, payments=[Payment(run.cashless)])
         assert answer["paid"] == 0
         run.expect({run.cashless: owed, person(visit): -owed})
+
+
+@step(1)
+def pay_two_bills_at_once(run):
+    item = run.pick(run.menu)
+    price = run.menu[item]
+    tabs = [paying.TabShare(run.ask(selling.sell, orders=[selling.Order(item)])["id"]) for _bill in range(2)]
+    payments = [Payment(run.cashless, price + 1), Payment()]
+    first, second = run.ask(paying.pay_bill, tabs=tabs, payments=payments)["entries"]
+    run.expect({run.cashless: price, "goods": price}, entry_id=first)
+    run.expect({run.cashless: 1, "cash": price - 1, "goods": price}, entry_id=second)

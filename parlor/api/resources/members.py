@@ -22,6 +22,7 @@ from tables.members.directory import Only, Order, Selection, select_members
 from tables.members.merging import merge_members
 from tables.members.tags import tags_of
 from tables.models import Listing, Pairing
+from tables.sales.paying import settle_account
 
 routes = Routes("Members")
 MEMBER = "members/<uuid:member_id>/"
@@ -160,7 +161,7 @@ routes.action(
 )
 routes.action(
     "account-payments/",
-    credit.settle_account,
+    settle_account,
     AccountPayment,
     AccountBalance,
     "Take a repayment, or pay out what is kept",

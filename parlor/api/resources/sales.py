@@ -99,6 +99,29 @@ class TabPayment(DiscountedPayments):
         return without_empty(super().arguments(), "due", "amount", "person", "items")
 
 
+class BilledTab(Body):
+    tab_id: Id = Field(alias="tab")
+    due: Integer | None = Field(None, description="If given, what must still be unpaid of it.")
+
+
+class NewRepayment(Body):
+    person_id: Id = Field(alias="person", description="A member's or a crew member's id.")
+    amount: Integer
+
+
+class BillPayment(Payments):
+    tabs: list[BilledTab] = Field([], max_length=MOST_PEOPLE)
+    account: NewRepayment | None = Field(None, description="Towards a debt.")
+
+    def arguments(self) -> dict[str, Any]:
+        account = paying.Repayment(**dict(self.account)) if self.account else None
+        return {**super().arguments(), "tabs": shares_of(self.tabs), "account": account}
+
+
+def shares_of(tabs: list[BilledTab]) -> list[paying.TabShare]:
+    return [paying.TabShare(**dict(tab)) for tab in tabs]
+
+
 class TabDiscount(NewDiscount):
     items: list[Id] = Field([], max_length=MOST_ITEMS, description="The tab's item ids. All, if left out.")
 
@@ -203,6 +226,10 @@ class Sold(Identified):
     payments: list[TabPaid] = []
 
 
+class PaidBill(Sold):
+    entries: list[UUID] = Field([], description="Each tab's entry and the repayment's, if there are several.")
+
+
 class Refunded(Identified):
     entry: UUID
     amount: int
@@ -247,6 +274,7 @@ def get_till_settings(call: Call) -> object:
 
 
 routes.action("sales/", selling.sell, NewSale, Sold, "Sell from the menu", status=CREATED)
+routes.action("payments/", paying.pay_bill, BillPayment, PaidBill, "Pay several bills and a debt at once")
 routes.action(f"{TAB}payment/", paying.pay_tab, TabPayment, Sold, "Pay a bill")
 routes.action(f"{TAB}cancel/", unpaid.discard_tab, Reason, Identified, "Cancel an unpaid bill")
 routes.action(

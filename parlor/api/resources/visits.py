@@ -17,7 +17,7 @@ from parlor.api.bodies import (
     StrictBool,
     Tokens,
 )
-from parlor.api.resources.sales import DiscountedPayments, Payments, without_empty
+from parlor.api.resources.sales import BilledTab, DiscountedPayments, Payments, shares_of, without_empty
 from parlor.api.routes import CREATED, Routes
 from parlor.api.views import Call
 from tables import models
@@ -85,10 +85,12 @@ class Checkout(DiscountedPayments):
         max_length=100,
         description="Discount only these: items' ids, an hourly admission's id, or `fees`.",
     )
+    tabs: list[BilledTab] = Field([], max_length=100, description="Other bills that they pay with their own.")
     skips_routine_warnings = True
 
     def arguments(self) -> dict[str, Any]:
-        return without_empty(super().arguments(), "payments", "discount_on")
+        arguments = {**super().arguments(), "tabs": shares_of(self.tabs)}
+        return without_empty(arguments, "payments", "discount_on", "tabs")
 
 
 class TopUp(TokensOrAmount):

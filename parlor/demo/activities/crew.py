@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from parlor.demo.day import Player, SampleDay, Script
-from tables.members.credit import kept_for, settle_account
+from tables.members.credit import kept_for
 from tables.models import Staff
+from tables.sales.paying import settle_account
 from tables.visits.crew import clock_in, clock_out
 
 ON_SHIFT = 2

@@ -1,5 +1,6 @@
 """A day's bills, one bill as it was paid, and refunding or cancelling it."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -136,7 +137,11 @@ class DiscardForm(ActionForm[Saved]):
 
 
 def bill_dialog(
-    request: StaffRequest, tab: Tab, just_paid: Sale | None = None, next_address: str = ""
+    request: StaffRequest,
+    tab: Tab,
+    just_paid: Sale | None = None,
+    next_address: str = "",
+    paid_with: Sequence[Tab] = (),
 ) -> HttpResponse:
     house, history = request.house, history_of(tab)
     lines = bill_lines(item for item in history.items.values() if item.cancelled_at is None)
@@ -150,6 +155,7 @@ def bill_dialog(
         "total": sum(line.amount for line in lines),
         "due": sum(line.due for line in lines) if tab.is_open else 0,
         "just_paid": just_paid,
+        "paid_with": paid_with,
         "next_address": next_address or reverse("sales:pay", args=[tab.id]),
         "parts": parts_paid(house, history),
         "refunds": [(row, named_payments(house, payments_of(row.entry))) for row in refunds],

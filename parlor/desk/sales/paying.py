@@ -12,6 +12,7 @@ from django.utils.translation import pgettext
 
 from parlor.desk.dialogs import done, form_dialog
 from parlor.desk.sales.bills import bill_dialog
+from parlor.desk.sales.other_bills import add_other_bills, debt_in, other_tabs_in
 from parlor.desk.sales.till import TillForm, keypad_field
 from parlor.web.access import StaffRequest, staff_page
 from parlor.web.fields import NumberField
@@ -23,9 +24,10 @@ from tables.models import Tab
 from tables.sales.discounts import is_discountable
 from tables.sales.lines import bill_lines
 from tables.sales.parts import net_of
-from tables.sales.paying import Sale, pay_tab
+from tables.sales.paying import Repayment, Sale, TabShare, pay_bill
 from tables.sales.shares import Shares
-from tables.sales.tabs import MOST_PEOPLE, tabs_of
+from tables.sales.tabs import MOST_PEOPLE, open_tabs, tabs_of
+from tables.visits.balances import kept_between_visits
 from tables.writing.path import Caller
 
 # Each is also the query parameter that chooses it.
@@ -56,7 +58,12 @@ class PayForm(TillForm[Sale]):
         self.can_discount = any(map(is_discountable, self.shares.unpaid))
         self.names = {number: person_name(number, name) for number, name in self.shares.people.items()}
         self._add_share_fields()
-        member = tab.visit.member if tab.visit else tab.member
+        self.member = member = tab.visit.member if tab.visit else tab.member
+        self.debt = max(-kept_between_visits(self.house, member), 0) if member and not self.mode else 0
+        if not self.mode:
+            add_other_bills(
+                self, [one for one in open_tabs(self.house) if one.tab != tab], member, debt=self.debt
+            )
         self.add_payment_fields(accounts=self.house.features.deposits or bool(tab.visit), member=member)
 
     def _add_share_fields(self) -> None:
@@ -133,7 +140,7 @@ class PayForm(TillForm[Sale]):
         return self.token_fields("item")
 
     def basis(self) -> object:
-        return [[line.shown for line in self.lines], self.shares.waiting]
+        return [[line.shown for line in self.lines], self.shares.waiting, self.debt]
 
     def lacking(self) -> str:
         if self.mode == SUM and not self.so_far("share"):
@@ -158,7 +165,12 @@ class PayForm(TillForm[Sale]):
             share = {"items": self._items()}
         elif self.mode:
             share = {"amount": self.so_far("share") or 0}
-        return pay_tab(caller, tab_id=self.tab.id, payments=self.payments(), **share)
+        return pay_bill(
+            caller,
+            tabs=[TabShare(self.tab.id, **share), *other_tabs_in(self)],
+            account=Repayment(self.member.id, debt_in(self)) if self.member and debt_in(self) else None,
+            payments=self.payments(),
+        )
 
 
 @staff_page()
@@ -170,7 +182,8 @@ def pay(request: StaffRequest, tab: UUID) -> HttpResponse:
     form = PayForm(request, unpaid)
 
     def then(result: Sale) -> HttpResponse:
-        paid = bill_dialog(request, find(tabs, tab), just_paid=result, next_address=form.next_address())
+        others = [find(tabs, share.tab_id) for share in other_tabs_in(form)]
+        paid = bill_dialog(request, find(tabs, tab), result, form.next_address(), paid_with=others)
         return done(request, next_dialog=paid)
 
     dialog = form_dialog(form, then, "desk/sales/pay.html", tab=unpaid)

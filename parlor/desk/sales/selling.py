@@ -24,7 +24,7 @@ from tables.floor.visits import visits_of
 from tables.journal.reversals import reverse_entry
 from tables.models import Item, MenuItem, Tab
 from tables.sales.menu import menu_of
-from tables.sales.paying import ACCOUNT, Payment, Sale, pay_tab
+from tables.sales.paying import ACCOUNT, Payment, Sale, TabShare, pay_bill
 from tables.sales.refunds import refund_sale
 from tables.sales.selling import Order, sell
 from tables.sales.tabs import items_of, people_of, require_open, tabs_of
@@ -127,7 +127,7 @@ def take_back(request: StaffRequest, item: UUID) -> HttpResponse:
 def exact_cash(request: StaffRequest, tab: UUID, total: int) -> HttpResponse:
     return _quick_action(
         QuickActionForm(
-            request, lambda caller: pay_tab(caller, tab_id=tab, payments=[Payment()], total=total)
+            request, lambda caller: pay_bill(caller, tabs=[TabShare(tab, total=total)], payments=[Payment()])
         )
     )
 

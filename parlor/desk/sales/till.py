@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from ledger.posting import Line
 from parlor.desk.counter import CounterForm
 from parlor.desk.handovers import handover_rows
+from parlor.desk.sales.other_bills import refresh_other_bills
 from parlor.web.fields import MoneyField, NumberField
 from parlor.web.forms import ActionForm, Returned
 from parlor.wording.money import money
@@ -118,6 +119,13 @@ class TillForm(CounterForm[Returned]):
         if self._is_asking_due or typed == [Payment()] or self._due == 0:
             return [Payment()]
         return typed
+
+    def submit(self) -> Returned | None:
+        result = super().submit()
+        if result is None and self.is_bound:
+            refresh_other_bills(self)
+            self.__dict__.pop("_in_cash", None)
+        return result
 
     def clean(self) -> None:
         if self.so_far("method") not in (CASH, ""):

@@ -7,9 +7,10 @@ from ledger.models import Entry
 from rules.presets import preset_text
 from tables.days.blind import set_count_settings
 from tables.games.substitutes import hand_over_seat
-from tables.members.credit import settle_account, write_off_debt
+from tables.members.credit import write_off_debt
 from tables.models import RuleSet, Seat, Visit
 from tables.prices.offers import add_offer
+from tables.sales.paying import settle_account
 from tables.seating.moves import seat_visit
 from tables.setup.rule_sets import add_rule_set, revise_rule_set
 from tables.visits.arrival import change_rates

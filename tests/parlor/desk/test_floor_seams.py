@@ -2,8 +2,9 @@
 
 from rules.presets import preset_text
 from tables.games.substitutes import cover_seat
-from tables.members.credit import settle_account, write_off_debt
+from tables.members.credit import write_off_debt
 from tables.models import RuleSet
+from tables.sales.paying import settle_account
 from tables.setup.rule_sets import add_rule_set, retire_rule_set
 from tables.visits.crew import clock_out
 from tests.support.scenes import crew_in, refused, reverse

@@ -67,4 +67,4 @@ def test_the_reads_of_a_checkout_large_enough_to_be_checked_against_the_balance(
     shop.party("BCD", rates=["pin"])
     dialog = counted.run("dialog", desk.dialog, "checkout", visit)
     assert counted.run("recording", dialog.submit, **{"tokens-card": 20}).is_recorded
-    assert counted == {"dialog": 14, "recording": 25}
+    assert counted == {"dialog": 10, "recording": 19}

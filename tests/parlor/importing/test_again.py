@@ -11,9 +11,9 @@ from tables.imports.member_rows import MemberRow
 from tables.imports.members import import_members
 from tables.imports.memory import digest
 from tables.journal.reversals import reverse_entry
-from tables.members.credit import settle_account
 from tables.members.merging import merge_members
 from tables.models import ImportedRow, Member
+from tables.sales.paying import settle_account
 from tests.support.import_files import anonymise, as_by_0_1_0, balances, edit, member, places, take
 
 FILE = "氏名,残高\n佐藤一郎,5000\n鈴木花子,8000\n"

@@ -10,11 +10,12 @@ from tables.imports import members as importing
 from tables.imports import openings
 from tables.journal.reversals import reverse_entry
 from tables.journal.undo import last_undoable
-from tables.members.credit import kept_for, settle_account
+from tables.members.credit import kept_for
 from tables.members.search import search_members
 from tables.models import Member
 from tables.prices.policies import Policies, set_policies
 from tables.reports.figures import guest_visits
+from tables.sales.paying import settle_account
 from tables.visits.arrival import check_in
 from tests.support.import_files import places, take, workbook
 from tests.support.shop import Shop

@@ -15,11 +15,11 @@ from tables.games.corrections import correct_result, void_result
 from tables.games.gifts import pay_gift
 from tables.games.substitutes import hand_over_seat
 from tables.journal.reversals import reverse_entry
-from tables.members.credit import settle_account, write_off_debt
+from tables.members.credit import write_off_debt
 from tables.members.merging import merge_members
 from tables.models import Game, Visit
 from tables.sales.menu import save_menu_item
-from tables.sales.paying import Payment
+from tables.sales.paying import Payment, settle_account
 from tables.sales.refunds import refund_sale
 from tables.sales.selling import Order, sell
 from tables.visits.arrival import check_in

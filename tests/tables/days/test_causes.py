@@ -19,8 +19,7 @@ from tables.days.diagnosis.kinds import Cause
 from tables.days.diagnosis.phrases import WORDS, WORDS_BY_WAY
 from tables.days.diagnosis.wording import describe_cause, unit_names
 from tables.days.drawer import move_cash, receive_tokens
-from tables.members.credit import settle_account
-from tables.sales.paying import Payment
+from tables.sales.paying import Payment, settle_account
 from tables.sales.refunds import refund_sale
 from tables.visits.crew import draw_float
 from tables.visits.departure import check_out

@@ -4,8 +4,8 @@ import pytest
 
 from tables.books.payments import Payment
 from tables.days.diagnosis.kinds import Cause
-from tables.members.credit import settle_account
 from tables.models import TillSettings
+from tables.sales.paying import settle_account
 from tables.sales.refunds import refund_sale
 from tables.visits.departure import check_out
 from tables.visits.funds import lend, top_up

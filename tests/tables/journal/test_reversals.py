@@ -12,6 +12,7 @@ from tables.journal.reversals import reverse_entry
 from tables.members import credit
 from tables.models import Game, Visit
 from tables.prices.offers import add_offer
+from tables.sales.paying import settle_account
 from tables.seating.moves import seat_table, set_table_service
 from tables.visits import crew, funds
 from tables.visits.arrival import change_rates, check_in
@@ -44,7 +45,7 @@ MISTAKES = {
     "draw": lambda s: crew.draw_float(s.clerk, visit_id=s.crew, cash=500),
     "return": lambda s: crew.return_float(s.clerk, visit_id=s.crew, tokens=CARD),
     "clock-out": lambda s: crew.clock_out(s.clerk, visit_id=s.crew, cash=500),
-    "repayment": lambda s: credit.settle_account(s.clerk, person_id=member_of(s.guest), amount=500),
+    "repayment": lambda s: settle_account(s.clerk, person_id=member_of(s.guest), amount=500),
     "write-off": lambda s: credit.write_off_debt(
         s.owner, person_id=member_of(s.guest), amount=5, reason="少額"
     ),

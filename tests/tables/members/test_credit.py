@@ -2,9 +2,10 @@
 
 import pytest
 
-from tables.members.credit import credit_of, crew_credits, settle_account, write_off_debt
+from tables.members.credit import credit_of, crew_credits, write_off_debt
 from tables.members.merging import merge_members
 from tables.models import Member
+from tables.sales.paying import settle_account
 from tables.visits.arrival import check_in
 from tables.visits.crew import clock_out
 from tables.visits.departure import check_out
@@ -66,7 +67,8 @@ def test_a_debt_is_repaid_with_the_check_in_and_undone_with_it(shop, debtor):
         check_in(shop.clerk, member_id=debtor, rates=["ten5"], repay=109_000)
     answer = check_in(shop.clerk, member_id=debtor, rates=["ten5"], repay=10_900)
     assert (answer["balance"], answer["kept"]) == (3000, 0)
-    assert legs(shop) == {"drawer": 13_600, "A": -10_900, **cards_out(9)}
+    assert legs(shop, "account_payment") == {"drawer": 10_900, "A": -10_900}
+    assert legs(shop) == {"drawer": 2700, **cards_out(9)}
     undo(shop)
     assert (money(shop, debtor), shop.faults()) == ((-10_900, 0), [])
 

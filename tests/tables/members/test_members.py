@@ -2,11 +2,12 @@ import pytest
 
 from rules.outcome import Yakuman
 from tables.games.gifts import pay_gift
-from tables.members.credit import kept_for, settle_account
+from tables.members.credit import kept_for
 from tables.members.merging import merge_members
 from tables.members.register import MemberDetails, bar_member, edit_member, set_pairing
 from tables.members.search import namesakes, scanned_member, search_members
 from tables.models import Member, Pairing
+from tables.sales.paying import settle_account
 from tests.support.scenes import SCORES, legs, member_of, refused, reverse
 
 

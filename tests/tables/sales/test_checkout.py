@@ -4,18 +4,17 @@ import pytest
 
 from rules.outcome import Outcome
 from tables.games.corrections import correct_result, void_result
-from tables.members.credit import settle_account
 from tables.models import Receipt
 from tables.sales.checkout_discounts import FEES
 from tables.sales.discounts import Reduction
-from tables.sales.paying import ACCOUNT, Payment
+from tables.sales.paying import ACCOUNT, Payment, settle_account
 from tables.sales.receipts import is_superseded
 from tables.sales.refunds import refund_sale
 from tables.sales.settings import set_till_settings
 from tables.visits.arrival import check_in
-from tables.visits.departure import check_out, owed_at_checkout
+from tables.visits.departure import check_out
 from tables.visits.funds import top_up
-from tests.support.scenes import SCORES, legs, member_of, refused, reverse, undo, visit
+from tests.support.scenes import SCORES, legs, member_of, refused, reverse, undo
 
 
 @pytest.fixture
@@ -51,7 +50,6 @@ def test_a_checkout_refuses_payments_that_do_not_fit(shop, till, guest):
 
 def test_open_bills_are_settled_with_it_and_reopen_if_it_is_undone(shop, till, guest):
     tab = till.sell(beer=1, visit_id=guest)
-    assert owed_at_checkout(visit(guest)) == 600
 
     assert (check_out(shop.clerk, visit_id=guest)["paid"], till.state(tab)) == (-600, "paid")
     undo(shop)
@@ -197,7 +195,8 @@ def test_a_check_in_takes_a_debt_by_any_method_and_a_deposit_as_the_house_allows
             check_in(shop.clerk.confirming(), **again, **more)
 
     check_in(shop.clerk, **again, repay=600)
-    assert legs(shop) == {"drawer": 1000, f"cashless {till.card}": 600, "会員A": -1600}
+    assert legs(shop, "account_payment") == {f"cashless {till.card}": 600, "会員A": -600}
+    assert legs(shop) == {"drawer": 1000, "会員A": -1000}
     undo(shop)
     set_till_settings(shop.manager, discount_limit=0, cashless_deposits=True)
     check_in(shop.clerk, **again, deposit_method=till.card)

@@ -3,10 +3,9 @@ import pytest
 from tables.books.lines import DRAWER
 from tables.core.errors import Conflict
 from tables.journal.reversals import reverse_entry
-from tables.members.credit import settle_account
 from tables.members.merging import merge_members
 from tables.models import Item, Tab
-from tables.sales.paying import ACCOUNT, Payment
+from tables.sales.paying import ACCOUNT, Payment, settle_account
 from tables.sales.refunds import refund_sale
 from tables.sales.unpaid import cancel_item
 from tests.support.scenes import last_entry, legs, next_day, refused, reverse

@@ -3,8 +3,8 @@
 import pytest
 
 from tables.books.lines import DRAWER
-from tables.members.credit import settle_account, write_off_debt
-from tables.sales.paying import ACCOUNT, Payment
+from tables.members.credit import write_off_debt
+from tables.sales.paying import ACCOUNT, Payment, settle_account
 from tables.sales.refunds import refund_sale
 from tables.visits.departure import check_out
 from tests.support.scenes import legs, member_of, refused, reverse

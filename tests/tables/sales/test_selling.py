@@ -6,13 +6,12 @@ from ledger.accounts import Kind, Ref
 from ledger.posting import lines_of
 from tables.books.lines import DRAWER
 from tables.games.perks import give_perk
-from tables.members.credit import settle_account
 from tables.models import Game, Tab
 from tables.prices.offers import add_offer
 from tables.prices.tax import set_tax_rates, withdraw_tax_rates
 from tables.sales.guest_bill import left_for_checkout
 from tables.sales.menu import retire_cashless_method, retire_menu_item, save_menu_item
-from tables.sales.paying import ACCOUNT, Payment
+from tables.sales.paying import ACCOUNT, Payment, settle_account
 from tables.sales.tabs import open_tabs
 from tables.sales.unpaid import cancel_item, discard_tab
 from tables.visits.departure import check_out

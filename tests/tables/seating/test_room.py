@@ -6,9 +6,9 @@ import pytest
 
 from tables.games.starting import start_game
 from tables.journal.undo import last_undoable, undo_action
-from tables.members.credit import settle_account
 from tables.members.register import set_pairing
 from tables.models import Game, Seat, Visit
+from tables.sales.paying import settle_account
 from tables.seating.moves import set_away, set_intent
 from tables.seating.room import RoomTable, check_out_all, seat_room
 from tables.visits.crew import clock_in

@@ -1,4 +1,4 @@
-from tables.members.credit import settle_account
+from tables.sales.paying import settle_account
 from tables.visits.crew import clock_out, draw_float, return_float
 from tables.visits.departure import check_out
 from tests.support.scenes import SCORES, cards_out, crew_in, legs, policies, refused

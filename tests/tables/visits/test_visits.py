@@ -3,8 +3,9 @@ from datetime import UTC, date, datetime
 import pytest
 
 from tables.core import clock
-from tables.members.credit import settle_account, write_off_debt
+from tables.members.credit import write_off_debt
 from tables.members.register import bar_member, lift_bar
+from tables.sales.paying import settle_account
 from tables.seating.moves import seat_visit
 from tables.visits.arrival import change_rates, check_in
 from tables.visits.departure import check_out

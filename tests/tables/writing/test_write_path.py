@@ -10,9 +10,10 @@ from tables.houses.staffing import set_staff_pin
 from tables.imports.members import MemberRow, import_members
 from tables.journal.reversals import reverse_entry
 from tables.journal.undo import last_undoable, undo_action
-from tables.members import credit, merging, register
+from tables.members import merging, register
 from tables.models import AuditLine, WriteKey
 from tables.prices.offers import add_offer
+from tables.sales.paying import settle_account
 from tables.seating import moves
 from tables.visits import arrival, crew, departure, funds
 from tests.support.scenes import approved, last_entry, member_of, next_day, refused
@@ -82,8 +83,8 @@ def test_another_houses_ids_are_not_found(shop, account_shop):
         (departure.check_out, {"visit_id": "not an id"}),
         (crew.clock_in, {"staff_id": staff}),
         (set_staff_pin, {"staff_id": staff, "pin": "1234"}),
-        (credit.settle_account, {"person_id": member, "amount": 100}),
-        (credit.settle_account, {"person_id": staff, "amount": 100}),
+        (settle_account, {"person_id": member, "amount": 100}),
+        (settle_account, {"person_id": staff, "amount": 100}),
         (merging.merge_members, {"member_id": member_of(mine[0]), "duplicate_id": member}),
         (register.set_pairing, {"member_id": member_of(mine[0]), "other_id": member, "wish": "apart"}),
         (give_perk, {"visit_id": mine[0], "offer_id": offer}),

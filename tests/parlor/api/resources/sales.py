@@ -49,6 +49,7 @@ def requests(at):
         "list_tabs": ("get", "tabs/", None),
         "get_tab": ("get", paid, None),
         "pay_tab": ("post", unpaid + "payment/", {"payments": payments, "total": 400}),
+        "pay_bill": ("post", "payments/", {"payments": payments, "tabs": [{"tab": at.unpaid, "due": 400}]}),
         "discount_tab": ("post", unpaid + "discounts/", {"percent": 10, "reason": "常連"}),
         "remove_discounts": ("post", f"tabs/{at.discounted}/remove-discounts/", {}),
         "assign_item": ("post", f"tab-items/{Item.objects.get(tab=at.unpaid).id}/person/", {"person": 1}),
