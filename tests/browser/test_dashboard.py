@@ -4,6 +4,14 @@ from tests.support.shop import PASSWORD
 from tests.support.trading import Trader
 
 DRAWN = "Chart.getChart(document.querySelector('canvas')).data.datasets[0].data[0]"
+GAPS_IN_THE_BAR = """links => {
+    const labels = links.map((link) => {
+        const range = document.createRange();
+        range.selectNodeContents(link);
+        return range.getBoundingClientRect();
+    });
+    return labels.slice(1).map((label, at) => Math.abs(label.left - labels[at].right));
+}"""
 
 
 def test_a_manager_goes_from_the_dashboard_on_a_phone_down_to_one_entry(new_page, assert_accessible):
@@ -16,6 +24,7 @@ def test_a_manager_goes_from_the_dashboard_on_a_phone_down_to_one_entry(new_page
     page.fill("[name=password]", PASSWORD)
     page.press("[name=password]", "Enter")
     page.wait_for_url("**/office/")
+    assert min(page.locator(".topbar nav a").evaluate_all(GAPS_IN_THE_BAR)) >= 6
 
     page.get_by_role("link", name="目標を設定").click()
     page.fill("#dialog [name=weekday]", "2000")

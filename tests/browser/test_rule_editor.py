@@ -80,7 +80,7 @@ def test_rules_built_in_the_editor_settle_a_game_at_the_desk(page, assert_access
     editor.redrawn_by(lambda: page.get_by_label("精算の例").last.select_option(label="点数を入力する"))
     for seat, score in (("南家", "33600"), ("西家", "23500"), ("北家", "6400")):
         editor.type(seat, score)
-    expect(page.locator("[data-net]")).to_have_text(NETS)
+    expect(page.locator("[data-net]")).to_have_text([f"{net}円" for net in NETS])
 
     editor.press("確認して保存")
     editor.press("「ルール表の文面」を開く")

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from parlor.desk.leagues.wording import TIE_BREAKS
 from parlor.web.access import StaffRequest
-from parlor.web.fields import NumberField, TypedDateField, TypedTimeField, parse_date
+from parlor.web.fields import MoneyField, NumberField, TypedDateField, TypedTimeField, parse_date
 from parlor.web.forms import ActionForm, Returned
 from rules.errors import excerpt
 from tables.core.errors import BadInput
@@ -87,7 +87,7 @@ class LeagueForm(ActionForm[Returned]):
             rounds=NumberField(label=pgettext("season", "Rounds"), has_steps=True, initial=days.USUAL_ROUNDS),
             starts_at=TypedTimeField(label=pgettext("season", "Starts at"), required=False),
             minutes=NumberField(label=_("Minutes a round"), required=False),
-            entry_fee=NumberField(label=_("Entry fee a day"), required=False),
+            entry_fee=MoneyField(label=_("Entry fee a day"), required=False),
         )
         # An event may name any rate of its profile.
         if (rate := house_rates(self.house).get(self.initial.get("rate", ""))) and rate.id not in dict(

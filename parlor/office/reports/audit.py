@@ -48,7 +48,7 @@ def audit(form: AuditForm) -> Listing:
         [
             Column(_("Business date"), on_page=False),
             Column(_("Recorded at")),
-            Column(pgettext("audit", "Action")),
+            Column(pgettext("audit", "Action"), wraps=True),
             Column(pgettext("report", "About"), wraps=True),
             Column(_("Reason or change"), wraps=True),
             *sums(_("Amount")),

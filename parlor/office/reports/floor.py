@@ -15,7 +15,6 @@ from parlor.office.reports.charts import use_url
 from parlor.office.reports.filters import SpanForm, link
 from parlor.office.reports.listings import Column, Linked, Listing, numbers, report_page, sums, weekday_name
 from parlor.spreadsheets.writing import Row
-from parlor.wording import books as labels
 from parlor.wording.books import worded
 from parlor.wording.numbers import amount, points
 from parlor.wording.values import describe_place
@@ -162,7 +161,7 @@ def table_use(form: TableUseForm) -> Listing:
     ]
     day_name = None if weekday is None else weekday_name(weekday)
     narrowed = [names.get(table), day_name, None if hour is None else f"{hour}:00"]
-    kinds = {False: pgettext("report", "Game"), True: str(labels.SALE_KINDS["rental"])}
+    kinds = {False: pgettext("report", "Game"), True: pgettext("timeline", "Rental")}
     return Listing(
         " · ".join(map(str, filter(None, [_("Table use"), *narrowed]))),
         [

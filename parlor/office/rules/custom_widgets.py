@@ -115,7 +115,7 @@ def _tokens(form: QuestionForm, place: Place, saved: dict[str, int]) -> Read:
         question = inputs.TextField(label=describe_key("token_names"))
         question.widget.attrs["placeholder"] = describe_token(kind) if kind else ""
         name = form.ask(line, f"{at.name}.name", question, saved_names.get(kind or "", ""))
-        question_of_value = inputs.number(pgettext("editor", "Face value"))
+        question_of_value = inputs.money(pgettext("editor", "Face value"))
         face = form.ask(line, f"{at.name}.face", question_of_value, inputs.as_typed(saved.get(kind or "")))
         question = inputs.TextField(label=_("Id (may be left empty)"), is_id=True)
         typed_kind = form.ask(line, f"{at.name}.kind", question, kind or "")

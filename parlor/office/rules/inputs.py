@@ -8,7 +8,7 @@ from typing import Any
 
 from django import forms
 
-from parlor.web.fields import NumberField
+from parlor.web.fields import MoneyField, NumberField
 
 _ONE_DECIMAL = re.compile(r"(?P<whole>.*\d)\.(?P<tenth>[1-9])0?\s*(?:pt?)?", re.IGNORECASE)
 
@@ -43,6 +43,10 @@ class TextField(forms.CharField):
 
 def number(label: str, *, signed: bool = False, has_tenths: bool = False) -> forms.Field:
     return (PointsField if has_tenths else NumberField)(label=label, signed=signed, required=False)
+
+
+def money(label: str) -> forms.Field:
+    return MoneyField(label=label, required=False)
 
 
 def choice(

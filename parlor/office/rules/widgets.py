@@ -10,6 +10,7 @@ from parlor.office.rules.custom_widgets import CUSTOM_WIDGETS, Read, house_words
 from parlor.office.rules.hints import HINTS
 from parlor.office.rules.questions import Node, Place, QuestionForm
 from parlor.wording.values import ROW_SUMMARIES, describe_row, options_of, yes_or_no
+from rules.inputs import MAX_MONEY
 from rules.profile import Profile, Text
 from rules.profile.editing import free_name
 
@@ -86,7 +87,10 @@ def _single(
     if subschema["type"] == "string":
         question = inputs.TextField(label=label, is_id="pattern" in subschema)
         return node, form.ask(node, place.name, question, inputs.as_typed(saved)) or None
-    question = inputs.number(label, signed=subschema.get("minimum", 0) < 0, has_tenths=has_tenths)
+    if subschema.get("maximum") == MAX_MONEY:
+        question = inputs.money(label)
+    else:
+        question = inputs.number(label, signed=subschema.get("minimum", 0) < 0, has_tenths=has_tenths)
     return node, form.ask(node, place.name, question, inputs.as_typed(saved))
 
 

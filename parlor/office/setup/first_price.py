@@ -21,11 +21,11 @@ UNIT_MINUTES = 30
 
 def fields_for(kind: str) -> dict[str, forms.Field]:
     if kind == HouseKind.SALON:
-        label = pgettext("setup", "Price of a day, in yen")
+        label = pgettext("setup", "Price of a day")
         advice = _("With tax. Half days, tickets and monthly dues can be added later.")
         return {"price": MoneyField(label=label, help_text=advice)}
     if kind == HouseKind.RENTAL:
-        label = pgettext("setup", "Price of an hour, in yen")
+        label = pgettext("setup", "Price of an hour")
         advice = _("With tax, charged by the half hour. Packs and student prices can be added later.")
         choices = [(Per.TABLE, pgettext("setup", "Per table")), (Per.PERSON, pgettext("setup", "Per person"))]
         return {

@@ -57,7 +57,7 @@ def test_checking_all_out_says_who_cannot_leave_and_spares_those_ticked(terminal
     seat_everyone(salon)
     Till(salon).sell(beer=1, visit_id=salon.guests[0])
     dialog = terminal(salon.clerk).dialog("check-out-all")
-    assert dialog.lines("[data-blocked] li") == ["会員00 600円 のお支払いがあります このあと精算"]
+    assert dialog.lines("[data-blocked] li") == ["会員00 600円のお支払いがあります このあと精算"]
     assert dialog.lines("footer button") == ["5名を退店にする"]
     assert "成績なしで終了します：1番卓" in dialog.text
     assert dialog.preview(staying=salon.guests[5]).lines("#check-out-all-label") == ["4名を退店にする"]

@@ -171,7 +171,7 @@ def test_a_round_is_seated_by_typing_numbers_and_each_slip_is_named(shop, screen
     draw_seating(shop.clerk, event_id=event)
     form = screens.tap(screens.at("events:event", event), "卓組を手入力")
     wrong = form.submit(**{"table-1": "1 2 3 40", "table-2": "1 5 6"})
-    assert all(part in wrong.text for part in ("No.40 の", "No.1 が2回", "1卓は4人"))
+    assert all(part in wrong.text for part in ("No.40の", "No.1が2回", "1卓は4人"))
     assert wrong.values()["table-2"] == "1 5 6"
     recorded(wrong.submit(**{"table-1": "９、８、７、６", "table-2": "1.2.3.4"}))
     first = view_of(event).rounds[0]
