@@ -62,7 +62,7 @@ class OutcomeForm(ActionForm[Returned]):
     # Those paid in mid-game.
     gifts: Sequence[Entry] = ()
     # The players' visits, if the form has read them.
-    players: Sequence[Visit] = ()
+    visits: Sequence[Visit] = ()
     typed_in_full = TYPED_IN_FULL
     depth = forms.ChoiceField(
         label=gettext_lazy("What to enter"),
@@ -131,7 +131,7 @@ class OutcomeForm(ActionForm[Returned]):
     def lines(self, game_result: GameResult) -> list[Line]:
         """What recording it would post."""
         paid = with_fee_tokens(game_result, self.fee_tokens(game_result), self.faces)
-        return ending_lines(self.house, paid, self.gifts, self.faces, self.players)
+        return ending_lines(self.house, paid, self.gifts, self.faces, self.visits)
 
     def dealing_order(self) -> list[Row]:
         keys, dealer = [row.key for row in self.rows], self.so_far("first_dealer")

@@ -65,7 +65,7 @@ class ResultForm(OutcomeForm[RecordedGame]):
     def __init__(self, request: StaffRequest, game: Game) -> None:
         self.game = game
         self.seats, rows = seats_and_rows(game)
-        self.players, self.entry_ids = [seat.player for seat in self.seats], entry_ids_of(game)
+        self.visits, self.entry_ids = [seat.player for seat in self.seats], entry_ids_of(game)
         self.gifts, self.is_too_late = gifts_paid(game) if self.entry_ids else [], not game.is_running
         self.may_have_no_result = can_end_without_result(game, self.seats)
         outcome, initial = self._starting_point(request, rows)

@@ -145,7 +145,9 @@ def remove_player(request: StaffRequest, player_id: UUID) -> HttpResponse:
     found = find(rosters.players_of(request.house), player_id)
     form = QuickActionForm(request, lambda caller: rosters.remove_season_player(caller, player_id=player_id))
     intro, submit = _("They can be added again later."), _("Take off the roster")
-    return _saving(form, found.season, "roster", found.member.name, intro=intro, submit=submit, is_dangerous=True)
+    return _saving(
+        form, found.season, "roster", found.member.name, intro=intro, submit=submit, is_dangerous=True
+    )
 
 
 def _saving(
