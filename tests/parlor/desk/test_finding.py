@@ -69,8 +69,8 @@ def test_a_known_phone_number_asks_whether_it_is_the_same_person(shop, desk):
 
 def test_the_check_in_button_says_what_to_take(shop, desk):
     dialog = desk.dialog("check-in", shop.member("会員A"), rate="ten5")
-    assert dialog.lines("footer button") == ["来店受付 （3,000円 受け取り）"]
-    assert dialog.preview(rates="pin").lines("#counter-sum") == ["（6,000円 受け取り）"]
+    assert dialog.lines("footer button") == ["来店受付 （3,000円受け取り）"]
+    assert dialog.preview(rates="pin").lines("#counter-sum") == ["（6,000円受け取り）"]
 
 
 def test_a_salon_sees_who_is_booked_and_has_not_come(db, terminal):

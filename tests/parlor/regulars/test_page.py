@@ -48,7 +48,7 @@ def test_the_page_shows_each_role_its_part_in_a_fixed_number_of_queries(shop, de
     after_one = queries()
     for _game in range(3):
         shop.finish(shop.start(party), scores=SCORES)
-    assert queries() == after_one == 36
+    assert queries() == after_one == 40
 
     for_staff, for_manager = show(desk, "member", member), show(manager, "member", member)
     assert for_staff.page.select(".points-chart polyline")

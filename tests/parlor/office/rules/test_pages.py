@@ -56,7 +56,7 @@ def test_a_faulty_draft_opens_at_its_fault_and_keeps_what_was_typed_elsewhere(ma
     opened = manager.get(address("rules-edit", rule_set.id))
     refused = send(manager, opened, {"name": "改定案", "rates.2.uma:4p1": "1,600"})
     assert refused.context["section"].title == "点ピン"
-    assert all(words in refused.text for words in ("合計 +100", 'value="1,600"', 'value="改定案"'))
+    assert all(words in refused.text for words in ("合計+100", 'value="1,600"', 'value="改定案"'))
     assert rule_set.versions.count() == 1
 
 
@@ -88,7 +88,7 @@ def test_the_example_follows_the_draft_and_a_stake_brings_the_legal_notice(manag
     )
     assert ["data-legal-notice" in page for page in (no_rate, gift, staked)] == [False, True, True]
     # Second place on 28,500: (−1.5 + 10) × 50, less the fee of 400.
-    assert "<strong>+25</strong>" in staked
+    assert "<strong>+25円</strong>" in staked
 
 
 def test_a_copy_gets_rate_ids_of_its_own(manager, shop, rule_set):
