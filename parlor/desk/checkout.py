@@ -66,6 +66,7 @@ class CheckoutForm(TillForm[CheckedOut]):
         self.unpaid = [line for bill in unpaid for line in bill_lines(bill.items) if line.due]
         self.time = None if self.is_too_late else time_used(visit, clock.now())
         self.owed_now = sum(line.due for line in self.unpaid) + (self.time.due if self.time else 0)
+        self.table_debts = list(open_debts_of(visit.member)) if visit.member else []
         self.left_open = running_game_warnings(visit, self.money)
         self.kept_to_mention = kept_from_before(visit, self.money, self.charged)
         if self.money.kept or self.owed_now or "account" in self.data:
@@ -134,10 +135,8 @@ class CheckoutForm(TillForm[CheckedOut]):
         return self.token_fields("tokens")
 
     def basis(self) -> object:
-        member = self.visit.member
-        debts = list(open_debts_of(member).values_list("id", flat=True)) if member else []
         sums = [self.money, self.visit.funds, self.faces, self.kept_to_mention]
-        return [*sums, len(self.left_open), debts, self.charges()]
+        return [*sums, len(self.left_open), [debt.id for debt in self.table_debts], self.charges()]
 
     def clean(self) -> None:
         super().clean()
