@@ -51,7 +51,7 @@ def test_a_debt_dues_a_plan_and_goods_take_one_payment_and_one_receipt(new_page,
     assert (salon.held(DRAWER) - held, Holding.objects.get().state) == (13_250, "active")
 
     pay(desk)
-    expect(desk.page.get_by_text("月会員").first).to_be_visible()
+    expect(desk.page.locator(".receipt")).to_contain_text("月会員")
     # The debt was a sale of the earlier visit, and belongs on that visit's receipt.
     assert ([one.contents["total"] for one in Receipt.objects.all()], salon.faults()) == ([12_250], [])
 
@@ -84,6 +84,7 @@ def test_a_friends_bill_is_paid_undone_and_refunded_across_a_close(new_page, sho
     tick_the_friends()
     pay(desk)
     desk.press("会員B")
+    expect(desk.dialog.locator("h2")).to_contain_text("会員B")
     desk.press("返金")
     desk.press("すべて返金")
     desk.fill(reason="こぼした")

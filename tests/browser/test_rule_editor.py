@@ -74,7 +74,7 @@ def test_rules_built_in_the_editor_settle_a_game_at_the_desk(page, assert_access
     editor.redrawn_by(page.get_by_label("着順ごと").click)
     editor.type_uma("ウマ（金額）", "700", "200", "-200", "-600")
     editor.press("確認して保存")
-    expect(editor.group("ウマ（金額）")).to_contain_text("合計 +100")
+    expect(editor.group("ウマ（金額）")).to_contain_text("合計+100")
     assert_accessible(page)
     editor.type_uma("ウマ（金額）", "600")
     editor.redrawn_by(lambda: page.get_by_label("精算の例").last.select_option(label="点数を入力する"))

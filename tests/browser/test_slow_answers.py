@@ -188,3 +188,21 @@ def test_a_win_opened_by_its_address_lies_on_the_score_sheet(page, shop):
     desk.finish("閉じる")
     expect(page.locator("#score-sheet")).to_be_visible()
     assert page.url.endswith(reverse("scoresheet:sheet", args=[keeper.id]))
+
+
+@pytest.mark.parametrize(
+    ("route", "box", "typed", "found"),
+    [
+        ("desk:board", "#find", "会員A", "#matches a[href$='/check-in/']"),
+        ("scoresheet:rulings", "#offence", "とうはい", "h3"),
+    ],
+)
+def test_a_search_typed_while_the_page_loads_is_made(page, shop, route, box, typed, found):
+    shop.member("会員A")
+    Desk(page)
+    held = []
+    page.route("**/forms.js", lambda request: held.append(request))
+    page.goto(reverse(route), wait_until="commit")
+    page.locator(box).fill(typed)
+    held.pop().continue_()
+    expect(page.locator(found)).to_have_count(1)

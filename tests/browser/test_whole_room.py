@@ -23,10 +23,12 @@ def test_a_changed_room_is_shown_first_then_a_double_tap_acts_once_and_is_undone
     expect(desk.dialog.locator("[data-refreshed]")).to_be_in_viewport()
     assert Game.objects.filter(state=Game.State.FINISHED).count() == 6
 
+    earlier_undo = desk.page.locator("form.undo").get_attribute("action")
     button.dblclick()
     expect(desk.dialog).to_be_hidden()
     assert Game.objects.filter(state=Game.State.FINISHED).count() == 12
 
+    expect(desk.page.locator("form.undo")).not_to_have_attribute("action", earlier_undo)
     desk.press("元に戻す", desk.page)
     desk.says("元に戻しました")
     assert {str(game.id) for game in Game.objects.filter(state=Game.State.RUNNING)} == running

@@ -64,9 +64,11 @@ def approve(run):
 @step(1)
 def correct_float(run):
     day, amount = run.shop.day, run.pick([30_000, 50_000, 60_000])
-    before = floats.standing_float(day)
+    before, wrong = floats.standing_float(day), floats.float_entries(day).first()
     run.ask(floats.correct_float, day_id=day.id, float=amount)
-    run.expect({"cash": amount - before})
+    if wrong:
+        run.expect({"cash": -before}, entry_id=wrong.reversal.id)
+    run.expect({"cash": amount})
     assert floats.standing_float(day) == amount
 
 

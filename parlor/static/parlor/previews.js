@@ -78,8 +78,10 @@ document.addEventListener("submit", (event) => {
 // htmx starts to listen only once the page has loaded, so it is told of what was typed, and tapped, before that.
 document.addEventListener("DOMContentLoaded", () => {
   const tap = endWait();
-  for (const form of document.querySelectorAll("form")) {
-    if (form.querySelector("[data-preview]") && typedFields(form).some(isTypedIn)) form.dispatchEvent(new Event("input", { bubbles: true }));
+  const listeners = [...document.querySelectorAll("[data-preview], [hx-trigger^=input]")];
+  for (const target of new Set(listeners.map((listener) => listener.closest("input, form")))) {
+    const fields = target.elements ? typedFields(target) : [target];
+    if (fields.some(isTypedIn)) target.dispatchEvent(new Event("input", { bubbles: true }));
   }
   tap?.button.click();
 });
