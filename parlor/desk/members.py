@@ -37,7 +37,12 @@ class MemberForm(ActionForm[Saved]):
     reading = forms.CharField(label=gettext_lazy("Reading"), required=False)
     nickname = forms.CharField(label=gettext_lazy("Nickname (for staff only)"), required=False)
     phone = forms.CharField(label=gettext_lazy("Phone"), required=False, widget=forms.TelInput)
-    born_on = TypedDateField(label=gettext_lazy("Date of birth"), required=False, picker=False)
+    born_on = TypedDateField(
+        label=gettext_lazy("Date of birth"),
+        help_text=gettext_lazy("For example, 1980/4/1"),
+        required=False,
+        picker=False,
+    )
     fee_class_id = forms.ChoiceField(label=gettext_lazy("Fee class"), required=False)
     card_code = forms.CharField(
         label=gettext_lazy("Member card (scan it here)"),

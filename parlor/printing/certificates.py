@@ -66,6 +66,8 @@ def describe_place(place: int) -> str:
         return pgettext("certificate", "Champion")
     if place == 2:
         return pgettext("certificate", "Runner-up")
+    if place == 3:
+        return pgettext("certificate", "Third place")
     return pgettext("certificate", "Place %(number)s") % {"number": kanji(place) if _is_japanese() else place}
 
 

@@ -31,6 +31,7 @@ def payout_table(house_rate: HouseRate) -> dict[str, Any]:
         "scores": marked_scores(marks),
         "terms": terms["rows"],
         "in_money": in_money,
+        "unit": profile.unit,
         "places": [describe_place(rank) for rank in range(2, profile.players + 1)],
         "tables": [
             {

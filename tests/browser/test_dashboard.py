@@ -42,7 +42,7 @@ def test_a_manager_goes_from_the_dashboard_on_a_phone_down_to_one_entry(new_page
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert_accessible(page)
 
-    page.locator(".timeline rect").click()
+    page.locator(".table-day rect").click()
     expect(page.locator("#dialog")).to_contain_text("会員A")
     page.keyboard.press("Escape")
 

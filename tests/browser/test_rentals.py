@@ -83,7 +83,7 @@ def test_students_book_and_take_a_second_table_on_the_same_bill(page, shop, asse
     desk.press("値引き")
     desk.fill(discount=750, reason="学園祭")
     desk.press("値引きする")
-    desk.press("人ごと")
+    desk.press("個別会計")
     for left in (4, 3, 2, 1, 0):
         pay(desk, "600")
         if left:

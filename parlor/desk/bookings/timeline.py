@@ -62,9 +62,11 @@ def timeline_of(house: House, day: date) -> Timeline:
             take(hold.table_id, booking.starts_at, booking.ends_at, booking, None)
     occupancy = list(occupancy_between(house, midnight, until))
     rentals = Rental.objects.select_related("booking").in_bulk({stay.rental_id for stay in occupancy})
+    # Times are rounded to a quarter, and a table in use must fill the present one.
+    soon = now + QUARTER / 2
     for stay in occupancy:
         rental = rentals[stay.rental_id]
-        expected = max(now, rental.booking.ends_at) if rental.booking else now
+        expected = max(soon, rental.booking.ends_at) if rental.booking else soon
         take(stay.table_id, stay.start, stay.end or expected, None, rental)
 
     blocks = [block for row in taken.values() for block in row]

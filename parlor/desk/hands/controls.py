@@ -69,7 +69,7 @@ def controls(profile: Profile, data: Mapping[str, Any]) -> dict[str, Any]:
                 "kan": pgettext("picker", "Kan after riichi"),
             },
         ),
-        "usual": [tick("riichi", YAKU["riichi"]), tick("ippatsu", YAKU["ippatsu"], "ron tsumo")],
+        "usual": [tick("riichi", pgettext("input", "Riichi")), tick("ippatsu", YAKU["ippatsu"], "ron tsumo")],
         "rare": [
             tick("double_riichi", YAKU["double_riichi"]),
             tick("last_tile", pgettext("picker", "Last tile"), "ron tsumo"),

@@ -58,7 +58,7 @@ def price_list(request: StaffRequest) -> HttpResponse:
         "excesses": [(one, excess) for one, excess in excesses if excess],
         "rates": rates if has_fees else [],
         "plans": [(one, " · ".join(describe_plan(one, classes))) for one in plans],
-        "tariffs": [(one, " · ".join(describe_terms(terms_of(one)))) for one in tariffs_of(house)],
+        "tariffs": [(one, "\n".join(describe_terms(terms_of(one)))) for one in tariffs_of(house)],
         "menu": menu_of(house),
         "offers": Offer.objects.filter(house=house, is_retired=False),
     }

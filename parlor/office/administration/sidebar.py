@@ -144,7 +144,7 @@ def _backup_status(request: StaffRequest) -> tuple[str, str]:
     if alerts := backup_alerts(request):
         return pgettext("settings", "Check"), alerts[0].tone
     if not chosen_folder():
-        return pgettext("settings", "One copy"), "amber"
+        return pgettext("settings", "No second copy"), "amber"
     return pgettext("settings", "Good"), "green"
 
 

@@ -94,6 +94,8 @@ class LoginForm(PasswordForm[Saved]):
             self.fields[name] = forms.CharField(label=label, strip=False, max_length=200, widget=widget)
         self.fields["password"].help_text = _("At least 8 characters, and not only digits.")
         self.ask_own_password()
+        if person == request.staff:
+            self.fields["own_password"].label = _("Current password")
 
     def clean_again(self) -> None:
         if self.cleaned_data["again"] != self.data.get("password"):

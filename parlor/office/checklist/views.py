@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from parlor.office.checklist.items import items_done
 from parlor.web.access import StaffRequest, staff_page
 from parlor.wording.money import money
-from tables.houses.profiles import house_rates
+from tables.houses.profiles import house_rates, local_name
 from tables.models import House, Role
 from tables.prices.plans import plans_of
 from tables.rentals.tariffs import tariffs_of, terms_of
@@ -35,7 +35,7 @@ def _main_prices(house: House) -> list[str]:
     if house.features.game_fees:
         words = _("%(name)s: game fee %(fee)s")
         rates = [one.rate for one in house_rates(house).values()]
-        prices += [words % {"name": rate.name, "fee": money(rate.game_fee)} for rate in rates]
+        prices += [words % {"name": local_name(rate), "fee": money(rate.game_fee)} for rate in rates]
     if house.features.plans:
         words = _("%(name)s: %(price)s")
         plans = plans_of(house).filter(tariff=None)

@@ -163,7 +163,7 @@ def table_use(form: TableUseForm) -> Listing:
     narrowed = [names.get(table), day_name, None if hour is None else f"{hour}:00"]
     kinds = {False: pgettext("report", "Game"), True: pgettext("timeline", "Rental")}
     return Listing(
-        " · ".join(map(str, filter(None, [_("Table use"), *narrowed]))),
+        " · ".join(map(str, filter(None, [pgettext("listing", "Table use"), *narrowed]))),
         [
             Column(_("Business date"), on_page=False),
             *map(Column, [_("Table"), pgettext("entry", "Kind"), pgettext("report", "Started")]),

@@ -94,6 +94,12 @@ class Listing:
     page_rows: int = PAGE_ROWS
 
     @property
+    def stacks(self) -> bool:
+        """Whether a long text would push its sums off a phone."""
+        shown = [column for column in self.columns if column.on_page and column.in_use]
+        return len(shown) > 3 and any(column.wraps for column in shown[1:])
+
+    @property
     def header(self) -> Row:
         return [column.title for column in self.columns if column.in_use]
 

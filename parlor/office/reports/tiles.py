@@ -82,7 +82,7 @@ def tiles_of(span: Span, now: Figures, before: Figures, *, shared_by: int = 1) -
         return total(name, label, entries_link(span, name), "money", icon)
 
     returned = _("%(returned)s of %(new)s") % {"returned": now.returned, "new": now.new_guests}
-    days_off = _("Days off: %(off)s of %(days)s") % {"off": now.days_off, "days": now.days}
+    days_off = _("On %(off)s of %(days)s days") % {"off": now.days_off, "days": now.days}
     are_all_groups = 0 < now.group_guests == now.guests
     visits = link("report-groups" if are_all_groups else "report-visits", span)
     is_mixed = now.group_guests and not are_all_groups

@@ -24,7 +24,7 @@ from rules.presets.hand_offer import with_hands
 from rules.profile import load_profile
 from rules.profile.editing import pays_for_results, profile_text, with_free_rate_ids
 from tables.core.records import find
-from tables.houses.profiles import house_rates, profile_of
+from tables.houses.profiles import house_rates, local_name, profile_of
 from tables.models import Role, RuleSet, RuleVersion
 from tables.setup.rule_sets import retire_rule_set
 
@@ -150,7 +150,7 @@ def export(request: StaffRequest, version_id: UUID) -> HttpResponse:
 
 @staff_page(Role.MANAGER)
 def retire(request: StaffRequest, rule_set_id: UUID) -> HttpResponse:
-    name = profile_of(_current(request, rule_set_id).id).name
+    name = local_name(profile_of(_current(request, rule_set_id).id))
     return form_dialog(
         ButtonForm(request, retire_rule_set, rule_set_id=rule_set_id),
         lambda _answer: done(request, _("“%(name)s” is retired.") % {"name": name}),

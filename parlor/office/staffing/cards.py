@@ -44,7 +44,9 @@ class CardForm(ActionForm[Saved]):
         super().__init__(request, initial=_times_of(card) if card else {"date": latest})
         self.person, self.card = person, card
         self.fields["ended_at" if card else "started_at"].widget.attrs["autofocus"] = True
-        self.group_titles |= dict.fromkeys(self.fields, _("After midnight, type 1:30 or 25:30"))
+        self.group_titles |= dict.fromkeys(
+            ("started_at", "ended_at"), _("After midnight, type 1:30 or 25:30")
+        )
         self.break_rows = range(min(len(card.breaks) + 1 if card else 2, MAX_BREAKS))
         for row in self.break_rows:
             for edge, label in (

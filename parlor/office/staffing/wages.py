@@ -126,7 +126,7 @@ def access(request: StaffRequest, staff_id: UUID) -> HttpResponse:
         intro=_("They will see and change everyone's wages, and the staff register.")
         if is_named
         else _("They will see hours, but no wages and no register."),
-        submit=_("Let them see") if is_named else _("Hide them"),
+        submit=_("Let them see and edit") if is_named else _("Hide them"),
     )
 
 

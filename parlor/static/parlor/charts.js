@@ -31,6 +31,11 @@
     tapped = element.index;
   }
 
+  function axisLabel(value) {
+    const figure = value.toLocaleString(document.documentElement.lang);
+    return section.querySelector("input:checked").value === "sales" ? section.querySelector(".chart").dataset.oneYen.replace("1", figure) : figure;
+  }
+
   const chart = new Chart(section.querySelector("canvas"), {
     type: "bar",
     data: { labels: points.map((point) => point.label), datasets: datasets() },
@@ -42,7 +47,7 @@
       onClick: open,
       scales: {
         x: { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 12 } },
-        y: { beginAtZero: true, ticks: { precision: 0, maxTicksLimit: 6 } },
+        y: { beginAtZero: true, ticks: { precision: 0, maxTicksLimit: 6, callback: axisLabel } },
       },
       plugins: {
         legend: { position: "bottom", labels: { usePointStyle: true, boxHeight: 9, sort: (a, b) => a.datasetIndex - b.datasetIndex } },
