@@ -27,7 +27,7 @@ from tables.core import clock
 from tables.core.records import find
 from tables.floor.visits import visits_of
 from tables.games.debts import open_debts_of
-from tables.models import Visit
+from tables.models import Tab, Visit
 from tables.models.sales import ItemKind
 from tables.plans.hourly import time_used
 from tables.sales.checkout_discounts import FEES
@@ -60,9 +60,8 @@ class CheckoutForm(TillForm[CheckedOut]):
         self.goods = left_for_checkout(visit) if self.charged.goods else []
         tabs = [] if self.is_too_late else payable_tabs(self.house)
         unpaid = [Shares(one.tab) for one in tabs if one.tab.visit_id == visit.id]
-        add_other_bills(
-            self, [one for one in tabs if one.tab.visit_id != visit.id], visit.member, ticks_own=True
-        )
+        joining = [one for one in tabs if one.tab.visit_id != visit.id and _may_join(one.tab, visit)]
+        add_other_bills(self, joining, visit.member, ticks_own=True)
         self.unpaid = [line for bill in unpaid for line in bill_lines(bill.items) if line.due]
         self.time = None if self.is_too_late else time_used(visit, clock.now())
         self.owed_now = sum(line.due for line in self.unpaid) + (self.time.due if self.time else 0)
@@ -188,6 +187,11 @@ class CheckoutForm(TillForm[CheckedOut]):
             discount_on=line.ids if line else (),
             tabs=other_tabs_in(self),
         )
+
+
+def _may_join(tab: Tab, visit: Visit) -> bool:
+    """Whether it is this member's, or nobody's."""
+    return (tab.visit or tab).member_id == visit.member_id or not (tab.visit_id or tab.member_id)
 
 
 @staff_page()

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tables.books.lines import Tokens, cash_in, tokens_taken_back, value_of
 from tables.books.payments import ACCOUNT, Owed, Paid, post_paid
-from tables.core.errors import BadInput
+from tables.core.errors import BadInput, Conflict
 from tables.core.kinds import CashFlow, EntryKind
 from tables.core.records import Id
 from tables.core.yen import yen
@@ -36,7 +36,10 @@ class Leaving:
 
 
 def owed_on_leaving(write: Write, leaving: Leaving, sales: Sequence[TabSale]) -> Owed:
-    """The sales go on their account first, so that their deposit and tokens pay for them too."""
+    """The sales go on their account first, so that their deposit and tokens pay for them too.
+
+    Each must be or become theirs, or it would be refunded and receipted to the wrong person.
+    """
     visit, off = leaving.visit, CheckoutDiscount()
     for sale in sales:
         _put_on_account(write, sale, visit)
@@ -60,8 +63,11 @@ def owed_on_leaving(write: Write, leaving: Leaving, sales: Sequence[TabSale]) ->
 def _put_on_account(write: Write, sale: TabSale, visit: Visit) -> None:
     tab = sale.tab
     # A tab's entries are found by its visit, so only one without any can become this guest's.
-    if tab.visit_id is None and not sale.shares.history.entries:
+    if tab.visit_id is None and tab.member_id in (None, visit.member_id) and not sale.shares.history.entries:
         tab.visit, sale.facts["joined"] = visit, True
+    if (tab.visit or tab).member_id != visit.member_id:
+        message = _("%(name)s: this bill is someone else's, or is partly paid. Open it to take payment.")
+        raise Conflict("other_payer", message % {"name": tab.name})
     tab.at_checkout = tab.visit_id == visit.id and is_on_guests_receipt(sale.shares)
     sale.facts["was_open"] = True
     paid = Paid(ACCOUNT, sale.amount, member=str(visit.member_id), visit=str(visit.id))

@@ -37,7 +37,7 @@ from tables.members.register import find_member
 from tables.models import Visit
 from tables.sales.discounts import Reduction
 from tables.sales.leaving import Leaving, owed_on_leaving
-from tables.sales.tab_sales import TabSale, TabShare
+from tables.sales.tab_sales import TabSale, TabShare, one_of_several
 from tables.writing.path import Write, use_case
 from tables.writing.results import Saved
 
@@ -78,7 +78,8 @@ def pay_bill(
     The result's `id` and `entry` are those of the first that took money directly.
     """
     first = len(write.entry_ids)
-    sales = [TabSale(write, share) for share in tabs]
+    to_sale = one_of_several if account or len(tabs) > 1 else TabSale
+    sales = [to_sale(write, share) for share in tabs]
     if not (sales or account) or len({sale.tab for sale in sales}) < len(sales):
         raise BadInput("nothing", _("Choose what they pay for."), "tabs")
     write.require_open_day()

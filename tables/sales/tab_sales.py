@@ -92,6 +92,15 @@ class TabSale:
                 tell(write, item, Event.PAID, item.paid)
 
 
+def one_of_several(write: Write, share: TabShare) -> TabSale:
+    """A refusal names the tab, or it would seem to be about the whole bill."""
+    try:
+        return TabSale(write, share)
+    except Conflict as refusal:
+        name = find(tabs_of(write.house), share.tab_id).name
+        raise Conflict(refusal.code, f"{name}: {refusal.message}") from refusal
+
+
 def mark_paid(parts: Parts, sign: int) -> None:
     for item, part in parts.items():
         item.paid += sign * part.net

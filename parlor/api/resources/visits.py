@@ -85,7 +85,9 @@ class Checkout(DiscountedPayments):
         max_length=100,
         description="Discount only these: items' ids, an hourly admission's id, or `fees`.",
     )
-    tabs: list[BilledTab] = Field([], max_length=100, description="Other bills that they pay with their own.")
+    tabs: list[BilledTab] = Field(
+        [], max_length=100, description="More bills of theirs, or ones that name no member."
+    )
     skips_routine_warnings = True
 
     def arguments(self) -> dict[str, Any]:

@@ -56,7 +56,8 @@ def add_other_bills(
         if one.total and member and payer.member_id == member.id:
             own[value] = f"{_contents(one.tab)} · {money(one.total)}"
         elif one.total:
-            others[value] = f"{one.tab.name} · {money(one.total)}"
+            is_named = one.tab.title or one.tab.visit_id or one.tab.member_id
+            others[value] = f"{one.tab.name if is_named else _contents(one.tab)} · {money(one.total)}"
     if own or _OWN in form.data:
         form.fields[_OWN] = _SumsField(_("Pay with it"), own, are_ticked=ticks_own)
     if others or _OTHERS in form.data:

@@ -3,13 +3,16 @@
 import pytest
 
 from tables.books.lines import DRAWER
+from tables.core.errors import Conflict
 from tables.journal.reversals import reverse_entry
 from tables.members.credit import kept_for
 from tables.models import Member, Tab
+from tables.plans.holdings import sell_plan
 from tables.sales.paying import ACCOUNT, Payment, Repayment, TabShare, pay_bill
 from tables.sales.refunds import refund_sale
 from tables.visits.arrival import check_in
 from tables.visits.departure import check_out
+from tests.support.salon import Salon
 from tests.support.scenes import legs, member_of, refused, undo
 from tests.support.till import Till
 
@@ -89,15 +92,22 @@ def test_a_checkout_takes_a_rental_onto_its_receipt_and_an_undo_gives_it_back(sh
     assert (legs(shop), shop.faults()) == ({"drawer": -500, "sales": 500}, [])
 
 
-def test_a_checkout_pays_a_friends_tab_which_stays_theirs(shop, till):
-    guest, friend = shop.arrive("会員A"), shop.arrive("会員B")
-    beer = till.sell(beer=1, visit_id=friend)
+def test_a_checkout_takes_no_bill_that_would_stay_someone_elses(db):
+    salon = Salon(fee=0, kind="salon").open()
+    till, friend = Till(salon), salon.member("会員B", age_checked=True)
+    guest, rental = salon.come(salon.member("会員A", age_checked=True)), till.rental(2000)
+    pay_bill(salon.clerk, tabs=[TabShare(rental, amount=500)], payments=[Payment()])
+    dues = sell_plan(salon.clerk, member_id=friend, plan_id=salon.month)["tab"]
 
-    check_out(shop.clerk, visit_id=guest, tabs=[TabShare(beer)], payments=[Payment(till.card)])
+    for tab in (till.sell(beer=1, visit_id=salon.come(friend)), dues, rental):
+        with refused("other_payer"):
+            check_out(salon.clerk, visit_id=guest, tabs=[TabShare(tab)])
 
-    assert check_out(shop.clerk, visit_id=friend)["paid"] == 0
-    refund_sale(shop.clerk, tab_id=beer, reason="返品")
-    assert (legs(shop), shop.faults()) == ({f"cashless {till.card}": -600, "sales": 600}, [])
+
+def test_a_refusal_names_the_one_bill_that_has_changed(shop, till):
+    own, theirs = till.sell(tea=1), till.sell(beer=1, visit_id=shop.arrive("会員B"))
+    with pytest.raises(Conflict, match=r"^会員B: "):
+        pay_bill(shop.clerk, tabs=[TabShare(own), TabShare(theirs, due=1)], payments=[Payment()])
 
 
 def test_reversing_a_check_in_reverses_its_repayment(shop, debtor):
