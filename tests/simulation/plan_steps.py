@@ -12,6 +12,7 @@ from tables.books.payments import Payment
 from tables.core import clock
 from tables.games.admissions import admit
 from tables.games.corrections import void_result
+from tables.games.covering import played_seats
 from tables.games.perks import give_perk, redeem_stamps
 from tables.games.results import abandon_game
 from tables.games.starting import start_game
@@ -20,7 +21,7 @@ from tables.kiosks import devices
 from tables.kiosks.checking_in import check_self_in
 from tables.kiosks.settings import set_kiosk_settings
 from tables.members.register import MemberDetails, add_member
-from tables.models import Holding, Kiosk
+from tables.models import Holding, Kiosk, Seat
 from tables.plans import dues, holdings, stamps
 from tables.prices import plans
 from tables.rentals import tariffs
@@ -61,6 +62,9 @@ def _leave(run, member, visit, owed, **more):
 def sell_a_time_pass(run):
     """Reversing the guest's check-in later gives this money back too."""
     visit = run.visit()
+    if Seat.objects.filter(payer=visit, is_running=True).exists() and played_seats(visit):
+        # The pass starts with the game in play, and the model cannot reprice one that was entered since.
+        raise Refused
     sold = run.ask(give_perk, visit_id=visit.id, offer_id=run.time_pass)
     if run.chance(0.3):
         run.caller = run.shop.manager

@@ -186,7 +186,8 @@ class Run:
         kinds = (Kind.DRAWER, Kind.STOCK, Kind.LOST, Kind.MEMBER, Kind.CREW, Kind.CASHLESS)
         held = balances(self.house.book_id, *kinds)
         books = total(*({_key_of(ref): amount} for ref, amount in held.items()))
-        assert {key: amount for key, amount in books.items() if amount} == self.model.balances()
+        booked, modelled = {key: amount for key, amount in books.items() if amount}, self.model.balances()
+        assert booked == modelled, f"In the books or the model alone: {booked.items() ^ modelled.items()}"
         if self.chance(self.floor_checks):
             self.check_floor()
 

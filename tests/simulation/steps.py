@@ -19,7 +19,7 @@ from tables.models import Offer, Seat, Visit
 from tables.sales.paying import settle_account
 from tables.seating import moves
 from tables.visits import arrival, crew, departure, funds
-from tests.simulation.fees_ahead import still_ahead
+from tests.simulation.fees_ahead import expect_fees_ahead, still_ahead
 from tests.simulation.model import FACES, STUDENT_DEPOSIT, minus, standing_still, total, worth
 from tests.simulation.run import Refused
 
@@ -284,6 +284,7 @@ def accept_a_suggestion(run):
     ids = [visit.id for visit in offer.visits]
     if offer.starts_game:
         start_game(run.caller, table_id=offer.table.id, rate=offer.rate.id, visit_ids=ids)
+        expect_fees_ahead(run)
     else:
         moves.seat_visit(run.caller, visit_id=ids[0], table_id=offer.table.id)
     run.done["start_game" if offer.starts_game else "seat_visit"] += 1
