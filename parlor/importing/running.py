@@ -14,6 +14,7 @@ from parlor.importing.member_files import member_layout, read_members
 from parlor.spreadsheets.cells import Record
 from parlor.spreadsheets.reading import Spreadsheet
 from tables.core.errors import BadInput
+from tables.core.yen import yen
 from tables.imports.checking import CheckedGame
 from tables.imports.findings import BadRows, Findings, TooManyProblems
 from tables.imports.games import ImportedGames, plan_games, store_games
@@ -86,7 +87,12 @@ class Report:
             return message % {"count": f"{len(unanswered):,}"}
         if not self.changes_anything:
             return _("Everything in this file is here already, so nothing is added.")
-        figures = {name: f"{getattr(self, name):,}" for name in ("added", "known", "kept", "owed")}
+        figures = {
+            "added": f"{self.added:,}",
+            "known": f"{self.known:,}",
+            "kept": yen(self.kept),
+            "owed": yen(self.owed),
+        }
         if self.kind == Import.Kind.GAMES:
             counts = _("New games: %(added)s. Here already: %(known)s.")
         else:

@@ -14,6 +14,7 @@ from rules.profile import Profile
 from rules.rankings.ranking import Measure, Results
 from rules.rankings.records import Record
 from tables.days.opening import business_date
+from tables.houses.profiles import local_name
 from tables.kiosks.rankings import shown_measures, usual_least_games
 from tables.kiosks.settings import settings_of
 from tables.members.rankings import ranking_of
@@ -79,7 +80,7 @@ def describe_record(own: Record, profile: Profile) -> dict[str, Any]:
     return {
         "record": own,
         "tenths": running[-1] if running else None,
-        "rules_name": profile.name,
+        "rules_name": local_name(profile),
         "games_with_points": len(running),
         "chart": _chart(running) if running else None,
         "places": [
@@ -124,7 +125,7 @@ def choose_rules(request: HttpRequest, house: House, played: set[UUID] | None = 
         for key, one in rule_sets_of(house).items()
         if (one.rule_set.id in played if played else not one.rule_set.is_retired)
     }
-    choice = Choice.of(request, "rules", {key: one.profile.name for key, one in sets.items()})
+    choice = Choice.of(request, "rules", {key: local_name(one.profile) for key, one in sets.items()})
     return choice, sets[choice.chosen]
 
 

@@ -19,6 +19,7 @@ from parlor.wording.rankings import describe_row, measure_name
 from tables.board.reading import TableView, read_floor
 from tables.core import clock
 from tables.days.opening import business_date, current_day
+from tables.houses.profiles import local_name
 from tables.kiosks.rankings import public_rankings
 from tables.models import House
 from tables.reports.spans import Span
@@ -96,7 +97,7 @@ def _rankings(house: House, today: datetime.date) -> Iterator[dict[str, Any]]:
         for rules, ranking in found:
             yield {
                 "title": _("Ranking for %(month)s") % {"month": format_date(span.first, "F")},
-                "note": rules.profile.name if has_several_rules else "",
+                "note": local_name(rules.profile) if has_several_rules else "",
                 "games": pgettext("kiosk", "Games"),
                 "figure": measure_name(ranking.measure, ranking.results.run),
                 "rows": [

@@ -78,7 +78,8 @@ class RequestForm(forms.Form):
             self._set_choices("session", self.sessions)
         else:
             lengths = range(60, requests.LONGEST_MINUTES + 1, 60)
-            self.initial["date"] = timezone.localdate(clock.now())
+            # The form suggests 18:00, which must not be over.
+            self.initial["date"] = timezone.localdate(clock.now() + timedelta(hours=6))
             self._set_choices("minutes", [(minutes, describe_length(minutes)) for minutes in lengths])
         for name in _TABLE_FIELDS if for_session else ("session",):
             del self.fields[name]

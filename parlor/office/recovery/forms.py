@@ -124,7 +124,9 @@ def _offered_in(place: Path | None) -> list[Offered]:
 
 
 class ResetForm(forms.Form):
-    user = forms.ModelChoiceField(User.objects.none(), label=pgettext_lazy("setup", "User name"))
+    user = forms.ModelChoiceField(
+        User.objects.none(), empty_label="–", label=pgettext_lazy("setup", "User name")
+    )
     password = forms.CharField(
         label=pgettext_lazy("recovery", "New password"),
         strip=False,

@@ -13,6 +13,7 @@ from rules.profile import Profile
 from tables.core.errors import Refusal
 from tables.days.dates import today_in
 from tables.games.what_if import LeftOut, what_if
+from tables.houses.profiles import local_name
 from tables.models import RuleSet
 
 USUAL_DAYS = 30
@@ -45,7 +46,7 @@ class PeriodForm(forms.Form):
         return {
             "total": comparison,
             "rates": [
-                (draft.rate(id).name, rate, rate.current.typical, rate.drafted.typical)
+                (local_name(draft.rate(id)), rate, rate.current.typical, rate.drafted.typical)
                 for id, rate in comparison.by_rate.items()
             ],
             "left_out": [(_REASONS[reason], count) for reason, count in comparison.left_out.most_common()],
