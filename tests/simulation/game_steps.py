@@ -11,7 +11,7 @@ from tables.board.reading import read_floor
 from tables.books.lines import Moves
 from tables.games import corrections, debts, gifts, results, starting, substitutes
 from tables.games.lookup import rate_of_game
-from tables.models import Game, Seat
+from tables.models import Admission, Game, Seat
 from tables.scoresheets.reading import sheet_outcome
 from tables.seating import moves
 from tables.visits import arrival
@@ -232,8 +232,9 @@ def _settled(run, answer, outcome, tokens):
 def _share(run, seat, won, gift, fee, discount):
     is_crew = seat.payer.is_crew
     if seat.terms.get("is_covered"):
-        # A time pass leaves only the top fee.
-        fee = max(fee - 300, 0)
+        # A time pass leaves the top fee, and any other plan leaves nothing.
+        plans = Admission.objects.filter(visit=seat.payer, is_cancelled=False)
+        fee = max(fee - 300, 0) if all(plan.is_pass for plan in plans) else 0
     if run.policies.free_from and any(
         cut["kind"] == "many_games" for cut in seat.terms.get("reductions", ())
     ):

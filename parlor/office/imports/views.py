@@ -75,7 +75,7 @@ def sample(request: StaffRequest, name: str, format: str) -> HttpResponseBase:
 def withdraw(request: StaffRequest, import_id: UUID) -> HttpResponse:
     source = find(Import.objects.filter(house=request.house, kind=Import.Kind.GAMES), import_id)
     intro = _(
-        "Its %(count)s games leave the statistics, even those that a later file also held. "
+        "Its games (%(count)s) leave the statistics, even those that a later file also held. "
         "Import any such file again afterwards to bring them back."
     )
 

@@ -130,6 +130,7 @@ def withdraw_rates(request: StaffRequest, rates_id: UUID) -> HttpResponse:
     return saving_dialog(
         ButtonForm(request, tax.withdraw_tax_rates, rates_id=rates_id),
         f"{change.starts_on:%Y/%m/%d}",
+        intro=_("The tax rates will not change on this date."),
         submit=_("Withdraw this change"),
         is_dangerous=True,
     )
