@@ -8,7 +8,8 @@ from tests.support.shop import ON_ACCOUNT, Shop
 
 pytest_plugins = ["tests.ledger.flush_plugin"]
 
-# These start processes or a browser, or play whole days. `python manage.py test --slow` adds them.
+# These start processes or a browser, or play whole days or events.
+# `python manage.py test --slow` adds them.
 SLOW = (
     *("tests/browser/", "tests/proof/", "tests/released/", "tests/simulation/"),
     *("tests/parlor/backups/", "tests/parlor/demo/", "tests/parlor/server/"),
@@ -26,6 +27,10 @@ SLOW = (
     "tests/parlor/jobs/test_transfers.py::test_a_process_that_serves_no_page",
     "tests/parlor/office/reports/test_pages.py::test_every_link_on_the_dashboard",
     "tests/tables/seating/test_planner.py::test_no_plan_is_better",
+    *("tests/tables/events/test_events.py", "tests/tables/leagues/test_seasons.py"),
+    *("tests/parlor/kiosk/test_wall.py", "tests/parlor/office/rules/test_hiding.py"),
+    *(f"tests/parlor/desk/test_{name}.py" for name in ("tournaments", "leagues")),
+    "tests/parlor/office/reports/test_agreement.py",
 )
 
 
