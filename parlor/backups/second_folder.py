@@ -1,5 +1,6 @@
 """The folder that backups are copied to."""
 
+import errno
 import os
 import unicodedata
 from pathlib import Path
@@ -36,6 +37,9 @@ def usable_folder(typed: str) -> Path | None:
     if not folder.is_absolute():
         raise BackupError(_("Give the whole path of the folder, starting from the drive or from /."))
     try:
+        # On Windows, making a folder inside a file says only that the path is not found.
+        if folder.is_file():
+            raise NotADirectoryError(errno.ENOTDIR, folder.name)
         with temporary_folder(folder, ".parlor-test-") as trial:
             (trial / "test").touch()
     except OSError as error:

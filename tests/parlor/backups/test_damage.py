@@ -39,7 +39,7 @@ try:
 except Exception:
     print(server_error(RequestFactory().post("/api/")).text)
 """
-WRITE_VERSION = 18
+WRITE_VERSION, PAGE_SIZE = 18, 4096
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,8 @@ def folder(built, tmp_path):
 
 def flip(folder, text, bit):
     data = bytearray((folder / "parlor.sqlite3").read_bytes())
-    data[data.index(text)] ^= 1 << bit
+    # Even after a vacuum, the first page's unused space may hold an old copy of a definition.
+    data[data.index(text, 0 if data.startswith(text) else PAGE_SIZE)] ^= 1 << bit
     (folder / "parlor.sqlite3").write_bytes(data)
 
 
