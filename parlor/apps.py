@@ -4,14 +4,8 @@ from django.apps import AppConfig
 
 from parlor.translations.catalogs import compile_if_stale
 
-_REGISTER_ON_IMPORT = (
-    # The reports, so that a worker that serves no page can export them.
-    "parlor.office.reports.urls",
-    # Plans and entry fees follow what happens to their bills.
-    "tables.events.fees",
-    "tables.games.admissions",
-    "tables.plans.holdings",
-)
+# Plans and entry fees follow what happens to their bills.
+_REGISTER_ON_IMPORT = ("tables.events.fees", "tables.games.admissions", "tables.plans.holdings")
 
 
 class ParlorConfig(AppConfig):

@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -47,7 +48,7 @@ class Export(Protocol):
     def exported(self) -> Iterator[Row]: ...
 
 
-# The reports by name. `report_page` adds each one, and `ParlorConfig.ready` imports them all.
+# The reports by name. `report_page` adds each one as its page is imported.
 REPORTS: dict[str, Callable[[Staff, QueryDict], Export]] = {}
 
 
@@ -102,6 +103,8 @@ def run_import_job(job: Job) -> dict[str, Any]:
 
 
 def run_export_job(job: Job) -> dict[str, Any]:
+    # A worker that serves no page has not loaded the reports yet.
+    import_module(settings.ROOT_URLCONF)
     export = REPORTS[job.params["report"]](_asker(job), QueryDict(job.params["query"]))
     rows = _counted(export, _reporter(job))
     with result_file(job).open("wb") as file:

@@ -18,10 +18,6 @@ function clearSearch() {
   finder.value = "";
   document.getElementById("matches").replaceChildren();
 }
-// The box takes text before the scripts have run.
-addEventListener("load", () => {
-  if (finder?.value) finder.dispatchEvent(new Event("input"));
-});
 // A card scanner types like a keyboard, wherever the focus is. The check-in dialog's box is not focused when
 // it opens, since a tablet's keyboard would cover the regulars.
 document.addEventListener("keydown", (event) => {
