@@ -52,6 +52,12 @@ class Export(Protocol):
 REPORTS: dict[str, Callable[[Staff, QueryDict], Export]] = {}
 
 
+def all_reports() -> dict[str, Callable[[Staff, QueryDict], Export]]:
+    # A worker that serves no page has not imported them yet.
+    import_module(settings.ROOT_URLCONF)
+    return REPORTS
+
+
 def jobs_folder() -> Path:
     return make_private_folder(Path(settings.DATA_DIR, "jobs"))
 
@@ -103,9 +109,7 @@ def run_import_job(job: Job) -> dict[str, Any]:
 
 
 def run_export_job(job: Job) -> dict[str, Any]:
-    # A worker that serves no page has not loaded the reports yet.
-    import_module(settings.ROOT_URLCONF)
-    export = REPORTS[job.params["report"]](_asker(job), QueryDict(job.params["query"]))
+    export = all_reports()[job.params["report"]](_asker(job), QueryDict(job.params["query"]))
     rows = _counted(export, _reporter(job))
     with result_file(job).open("wb") as file:
         if job.params["format"] == "csv":

@@ -36,6 +36,7 @@ def check_opening(release, folder, *commands):
     known = json.loads(lzma.decompress((release / FIGURES).read_bytes()))
     assert holds(known, json.loads(opened.stdout.splitlines()[-1]))
     assert known["owner_signs_in"]
+    assert known["reports"]
     assert all(report["sales"]["total"] for report in known["reports"].values())
 
 

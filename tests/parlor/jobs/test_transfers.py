@@ -111,7 +111,7 @@ def test_files_that_name_people_are_gone_after_a_day(manager):
 
 
 def test_a_process_that_serves_no_page_knows_every_report():
-    code = "import django; django.setup(); from parlor.jobs.transfers import REPORTS; print(*REPORTS)"
+    code = "import django; django.setup(); from parlor.jobs import transfers; print(*transfers.all_reports())"
     found = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
 
     reverse("office:reports")
