@@ -8,7 +8,7 @@ from tests.support.shop import ON_ACCOUNT, Shop
 
 pytest_plugins = ["tests.ledger.flush_plugin"]
 
-# These start processes or a browser, or play whole days or events.
+# These start processes or a browser, play whole days or events, or walk through many pages.
 # `python manage.py test --slow` adds them.
 SLOW = (
     *("tests/browser/", "tests/proof/", "tests/released/", "tests/simulation/"),
@@ -25,12 +25,15 @@ SLOW = (
     "tests/parlor/management/test_verify_command.py::test_having_nothing_to_check",
     "tests/parlor/printing/test_printouts.py::test_confirming_a_value_takes_its_mark_off",
     "tests/parlor/jobs/test_transfers.py::test_a_process_that_serves_no_page",
-    "tests/parlor/office/reports/test_pages.py::test_every_link_on_the_dashboard",
     "tests/tables/seating/test_planner.py::test_no_plan_is_better",
     *("tests/tables/events/test_events.py", "tests/tables/leagues/test_seasons.py"),
-    *("tests/parlor/kiosk/test_wall.py", "tests/parlor/office/rules/test_hiding.py"),
-    *(f"tests/parlor/desk/test_{name}.py" for name in ("tournaments", "leagues")),
-    "tests/parlor/office/reports/test_agreement.py",
+    *(f"tests/parlor/kiosk/test_{name}.py" for name in ("wall", "rankings")),
+    *(f"tests/parlor/desk/test_{name}.py" for name in ("tournaments", "leagues", "close_forms")),
+    *(f"tests/parlor/office/rules/test_{name}.py" for name in ("hiding", "pages", "contradictions")),
+    *(f"tests/parlor/office/reports/test_{name}.py" for name in ("agreement", "dashboard", "pages")),
+    *("tests/parlor/office/reports/test_month_end.py", "tests/parlor/office/staffing/test_pages.py"),
+    *("tests/parlor/office/setup/test_setup.py", "tests/parlor/office/administration/test_access.py"),
+    *("tests/parlor/help/", "tests/parlor/api/test_days.py", "tests/tables/journal/test_verification.py"),
 )
 
 
