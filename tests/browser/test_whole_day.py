@@ -106,7 +106,7 @@ def test_a_day_runs_from_the_opening_float_to_a_reconciled_report(page):
         ["2,600円", "4", "（新規 4）", "2", "0円", "内訳に差あり"]
     )
     expect(page.get_by_role("row", name="現金 50,100円 50,400円 +300円")).to_be_visible()
-    expect(page.get_by_role("row", name="201 200 −1")).to_be_visible()
+    expect(page.get_by_role("row", name="201枚 200枚 −1枚")).to_be_visible()
     report = report_of(last_closed_day(shop.day))
     assert (report["sales"]["game_fees"], report["sales"]["top_fees"], report["gifts"]) == (2400, 200, 1000)
     assert shop.faults() == []
