@@ -53,6 +53,12 @@ def test_a_request_holds_nothing_until_it_is_accepted_and_the_guest_sees_each_st
     assert "has been cancelled" in page(sent)
 
 
+@pytest.mark.parametrize(("minutes", "day"), [(5 * 60, 4), (7 * 60, 5)])
+def test_the_form_suggests_an_evening_that_is_still_to_come(path, minutes, day):
+    with at(minutes):
+        assert outside_client().get(path).context["form"].initial["date"].day == day
+
+
 def test_a_request_is_answered_or_withdrawn_once(shop, path):
     declined, withdrawn = ask(path), ask(path, people=4)
     requests.decline_request(shop.clerk, request_id=BookingRequest.objects.get(people=8).id)

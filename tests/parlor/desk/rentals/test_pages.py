@@ -91,6 +91,14 @@ def test_each_row_of_the_timeline_fills_its_hours_and_shows_every_booking(shop):
     assert blocks[0].rental
 
 
+@pytest.mark.parametrize("minutes", [61, 66, 74])
+def test_a_table_in_use_fills_the_present_quarter_of_the_timeline(shop, minutes):
+    rent(shop)
+    with at(minutes):
+        [block] = [one for one in timeline_of(shop.house, NOON.date()).rows[0][1] if one.rental]
+    assert block.span == 5
+
+
 def test_a_game_that_would_run_into_a_booking_is_confirmed_first(desk, shop):
     book(shop, 20)
     url, seating = reverse("desk:table", args=[shop.tables[0].id]), {"rate": "ten5", "visits": shop.party()}
