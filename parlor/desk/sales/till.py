@@ -41,7 +41,7 @@ def add_discount_fields(form: ActionForm[Any], lines: Mapping[str, tuple[str, in
         form.fields["line"] = forms.ChoiceField(
             label=_("Take it off"), choices=[("", _("The whole bill")), *named], initial="", required=False
         )
-    # It may be a percentage, so it shows no unit.
+    # It may be a percentage, so the styles show its unit only while a sum is chosen.
     form.fields["discount"] = NumberField(label=_("How much to take off"), required=False)
     form.fields["discount"].widget.attrs["data-numpad"] = True
     form.fields["discount_unit"] = forms.ChoiceField(
